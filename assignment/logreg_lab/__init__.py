@@ -1,0 +1,1 @@
+"""What students get beside the handout: data, figures and the public checks."""
