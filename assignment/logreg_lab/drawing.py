@@ -1,0 +1,43 @@
+"""What the lesson's figures share. Shape and line style carry the meaning, so colour is never needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+from logreg_lab.data import Examples
+
+BLUE, ORANGE, GREY = "#0072b2", "#d55e00", "#777777"
+DPI = 80  # a saved notebook holds every figure, and Gradescope previews it only below 1 MB
+
+
+@contextmanager
+def figure(panels: int = 1, size: tuple[float, float] | None = None, **options: Any) -> Iterator[list[Axes]]:
+    """Panels side by side, shown when the block ends."""
+    size = size or ((6.4, 4) if panels == 1 else (10.4, 3.9))
+    whole, axes = plt.subplots(
+        1, panels, figsize=size, dpi=DPI, layout="constrained", squeeze=False, **options
+    )
+    try:
+        for panel in axes[0]:
+            panel.spines[["top", "right"]].set_visible(False)
+        yield list(axes[0])
+        plt.show()
+    finally:
+        plt.close(whole)
+
+
+def scatter(panel: Axes, examples: Examples) -> None:
+    """Hollow circles for class 0 and solid triangles for class 1."""
+    zeros, ones = (examples.features[examples.labels == label].T for label in (0, 1))
+    panel.plot(*zeros, "o", color=BLUE, markerfacecolor="white", markersize=5, label=examples.class_names[0])
+    panel.plot(*ones, "^", color=ORANGE, markersize=5, label=examples.class_names[1])
+    panel.set(xlabel=examples.feature_names[0], ylabel=examples.feature_names[1])
+
+
+def legend_below(panel: Axes) -> None:
+    """One legend for the whole figure, where it can hide no data."""
+    handles, labels = panel.get_legend_handles_labels()
+    panel.figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
