@@ -431,7 +431,7 @@ grader.check("log_loss")
 
 # %% tags=["log_loss"]
 if grader.ready("log_loss"):
-    for same_for_all in [0.01, 0.37, 0.5, 0.99]:
+    for same_for_all in [0.01, 0.36, 0.5, 0.99]:
         loss_of_guess = log_loss(y_tumour, np.full(len(y_tumour), same_for_all))
         print(f"Giving every tumour the probability {same_for_all:.2f} has a log loss of {loss_of_guess:.3f}")
     print(f"The share that is really malignant is {y_tumour.mean():.2f}")
@@ -590,7 +590,7 @@ grader.check("gradient_descent")
 
 # %% tags=["add_intercept", "gradient_descent"]
 if grader.ready("add_intercept", "cost", "gradient_descent"):
-    plots.learning_rates(cost, gradient_descent, X_radius, y_tumour, rates=[0.1, 4, 45])
+    plots.learning_rates(cost, gradient_descent, X_radius, y_tumour, rates=[0.3, 10, 40])
 
 # %% [markdown] tags=["add_intercept", "gradient_descent"]
 # Now train on both features. A positive weight means that the feature raises the chance of malignancy.
@@ -788,7 +788,8 @@ if grader.ready("add_intercept", "gradient_descent", "boundary_line"):
 # <details><summary>Hint</summary>
 #
 # A comparison on `y` can pick out the rows of one class, and each class can have its own scatter plot and
-# marker. Two points fix a line: take the smallest and the largest $x_1$.
+# marker. Two points fix a line: take the smallest and the largest $x_1$. If a steep line squashes the
+# points, you can narrow the vertical axis again.
 #
 # </details>
 

@@ -55,23 +55,23 @@ def probabilities(p: Array, examples: Examples) -> None:
 
 def cost_map(cost: Function, X: Array, y: Array, gradient: Function | None = None) -> None:
     """Contours of your cost over two parameters, with arrows against your gradient if it is given."""
-    with figure() as (panel,):
-        _contours(panel, cost, X, y, intercepts=(-4, 3), weights=(-1, 8))
-        panel.set(title="Your cost, as a map")
+    with figure(size=(6.4, 4.6)) as (panel,):
+        _contours(panel, cost, X, y, intercepts=(-6, 4), weights=(-1, 6.5))
+        panel.set(title="Your cost, as a map", aspect="equal")
         if gradient:
-            spots = np.array([(a, b) for a in np.linspace(-3.5, 2.5, 7) for b in np.linspace(-0.5, 7, 6)])
+            spots = np.array([(a, b) for a in np.linspace(-5.5, 3.5, 8) for b in np.linspace(-0.5, 6, 6)])
             slopes = np.array([gradient(spot, X, y) for spot in spots])
-            panel.quiver(*spots.T, *-slopes.T, angles="xy", color=ORANGE, width=0.005, scale=7)
-            panel.set(title="Against your gradient is downhill: the steeper, the longer the arrow")
+            panel.quiver(*spots.T, *-slopes.T, angles="xy", color=ORANGE, width=0.005, scale=5)
+            panel.set(title="Minus your gradient: downhill, and longer where steeper")
 
 
 def learning_rates(cost: Function, descend: Function, X: Array, y: Array, rates: Sequence[float]) -> None:
     """Your descent at each rate: the cost against the steps, and the path across the map."""
     styles = cycle([(BLUE, ":", "o"), ("black", "-", "s"), (ORANGE, "--", "^")])
     with figure(2, size=(10.4, 4.2)) as (curves, paths):
-        visited = [np.array([-2.0, -1.0]), np.array([2.0, 6.0])]
+        visited = [np.array([-2.0, 2.0]), np.array([1.0, 6.0])]
         for rate, (colour, line, marker) in zip(rates, styles, strict=False):
-            path = [np.zeros(2)]
+            path = [np.array([1.0, 6.0])]
             for _ in range(20):
                 path.append(np.array(descend(path[-1].copy(), X, y, rate, 1)[0]))
             style: dict[str, Any] = {"color": colour, "linestyle": line, "marker": marker, "markersize": 4}
@@ -81,7 +81,7 @@ def learning_rates(cost: Function, descend: Function, X: Array, y: Array, rates:
         intercepts, weights = np.transpose([np.min(visited, axis=0) - 0.5, np.max(visited, axis=0) + 0.5])
         _contours(paths, cost, X, y, intercepts, weights)
         curves.set(title="The cost at each step", xlabel="step", ylabel="cost", xticks=range(0, 21, 5))
-        paths.set(title="The path from (0, 0)")
+        paths.set(title="The path from (1, 6)")
         legend_below(curves)
 
 
@@ -163,7 +163,7 @@ def training(history: Sequence[float], theta: Array, examples: Examples) -> None
 def _contours(
     panel: Axes, cost: Function, X: Array, y: Array, intercepts: Sequence[float], weights: Sequence[float]
 ) -> None:
-    across, up = np.linspace(intercepts[0], intercepts[1], 40), np.linspace(weights[0], weights[1], 40)
+    across, up = np.linspace(intercepts[0], intercepts[1], 30), np.linspace(weights[0], weights[1], 30)
     heights = np.array([[cost(np.array([a, b]), X, y) for a in across] for b in up])
     levels = np.unique(np.round(heights.min() + np.geomspace(0.02, 1.2, 6), 2))
     panel.clabel(panel.contour(across, up, heights, levels, colors=GREY, linewidths=0.8), fontsize=9)

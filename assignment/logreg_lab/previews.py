@@ -11,7 +11,7 @@ from logreg_lab.drawing import BLUE, GREY, ORANGE, figure, legend_below, scatter
 
 def line_against_logistic() -> None:
     """A least-squares line and a logistic fit, without and with one distant example."""
-    with figure(2, sharey=True) as panels:
+    with figure(2, sharex=True, sharey=True) as panels:
         titles = ["Twelve tumours", "The same, and one more"]
         for panel, fit, title in zip(panels, _recorded("outlier"), titles, strict=True):
             points = np.column_stack([fit["sizes"], fit["labels"]])
@@ -65,7 +65,7 @@ def loss_branches() -> None:
 
 def two_clouds(clouds: Examples) -> None:
     """Two groups of points, either side of the line through (0, 3) and (3, 0)."""
-    with figure(size=(5.2, 4.6)) as (panel,):
+    with figure(size=(5.6, 4.6)) as (panel,):
         scatter(panel, clouds)
         panel.plot([0, 3], [3, 0], color="black", label="boundary: $x_2 = 3 - x_1$")
         panel.text(0.08, 0.08, "score < 0: predict 0")
@@ -76,13 +76,14 @@ def two_clouds(clouds: Examples) -> None:
 
 def over_and_underfitting(island: Examples) -> None:
     """Boundaries of degree 6 under three sizes of penalty."""
-    with figure(3, sharey=True) as panels:
+    with figure(3, size=(10.4, 4.4), sharey=True) as panels:
         verdicts = ["overfits", "about right", "underfits"]
         for panel, fit, verdict in zip(panels, _recorded("penalties"), verdicts, strict=True):
             scatter(panel, island)
             for number, piece in enumerate(fit["boundary"]):
                 panel.plot(*np.transpose(piece), color="black", label=None if number else "boundary")
-            panel.set(title=rf"$\lambda$ = {fit['lam']:g}: {verdict}", aspect="equal")
+            size = np.format_float_positional(fit["lam"], trim="-")
+            panel.set(title=rf"$\lambda$ = {size}: {verdict}", aspect="equal")
             panel.label_outer()
         legend_below(panels[0])
 

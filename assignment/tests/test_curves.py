@@ -28,11 +28,11 @@ def best_theta(X, y, lam=0.0):
 
 
 def outlier():
-    sizes, labels = [1, 1.5, 2, 2.7, 3.3, 4.4, 4.1, 4.9, 5.2, 6, 6.8, 7.5, 24], [0] * 6 + [1] * 7
+    sizes, labels = [0.5, 1, 1.6, 2.2, 2.8, 3.4, 5, 4.7, 5.5, 6.1, 6.7, 8, 22], [0] * 7 + [1] * 6
     fits = []
     for count in (12, 13):
         theta = best_theta(solution.add_intercept(np.array(sizes[:count])), np.array(labels[:count]))
-        x = np.arange(0, sizes[count - 1] + 1.5, 0.2)
+        x = np.linspace(0, 23, 116)
         h = solution.predict_proba(theta, solution.add_intercept(x))
         fits.append({"sizes": sizes[:count], "labels": labels[:count], "x": rounded(x), "h": rounded(h)})
     return fits
@@ -44,9 +44,8 @@ def s_curve():
 
 
 def two_costs():
-    X, y = np.array([[1.0]] * 8 + [[8.0]]), np.array([1] * 6 + [0] * 3)
-    X[6:8] = 0.6
-    thetas = np.linspace(-6, 6, 161)[:, None]
+    X, y = np.array([[1, 1, 1, 1, 0.4, 5, 6]]).T, np.array([1, 1, 1, 1, 0, 0, 0])
+    thetas = np.linspace(-6, 7, 157)[:, None]
     return {
         "weight": rounded(thetas[:, 0]),
         "squared": rounded([np.mean((solution.predict_proba(theta, X) - y) ** 2) for theta in thetas]),
@@ -65,7 +64,7 @@ def penalties():
     across, up = np.meshgrid(*[np.linspace(-1, 1, 50)] * 2)
     grid = solution.polynomial_features(across.ravel(), up.ravel(), 6)
     fits = []
-    for lam in (0.00001, 0.1, 30):
+    for lam in (0.000001, 0.1, 6):
         theta = best_theta(solution.polynomial_features(*island.features.T, 6), island.labels, lam)
         contour = Figure().subplots().contour(across, up, (grid @ theta).reshape(across.shape), [0])
         fits.append({"lam": lam, "boundary": [rounded(piece) for piece in contour.allsegs[0]]})
