@@ -33,7 +33,8 @@
 # 4. Keep the function's name. If you define it twice, the last `def` in the file counts.
 # 5. Return the shape that is asked for: `(m,)` is a flat array, not a column `(m, 1)`.
 #
-# Loops and `print` cost no points, though whole-array operations run much faster.
+# Loops and `print` cost no points, though whole-array operations run much faster. A call that takes
+# seconds on the checks' small inputs is stopped.
 #
 # | Name | Shape | Holds |
 # |---|---|---|
@@ -967,9 +968,6 @@ if grader.ready("add_intercept", "regularized_cost"):
         plain, penalised = (regularized_cost(theta_trial, X_tumour, y_tumour, size) for size in [0, 20])
         print(f"Radius weight {radius_weight}: cost {plain:.3f} at lambda = 0, and {penalised:.3f} at 20")
 
-# %% [markdown] tags=["regularized_cost", "regularized_gradient"]
-# The penalty's slope pulls each weight, except the intercept, towards zero.
-
 # %% [markdown] tags=["regularized_gradient"]
 # ### Code: `regularized_gradient` (<<regularized_gradient>>)
 #
@@ -979,7 +977,7 @@ if grader.ready("add_intercept", "regularized_cost"):
 # \frac{\partial J_\lambda}{\partial \theta_j} = \frac{\partial J}{\partial \theta_j}
 # + \frac{\lambda}{m}\, \theta_j \quad \text{for } j \ge 1$$
 #
-# `lam` is $\lambda$, and it may be 0.
+# So each step also pulls every weight but the intercept towards zero. `lam` is $\lambda$, and it may be 0.
 #
 # <details><summary>Hint</summary>
 #
@@ -1069,7 +1067,7 @@ if grader.ready("add_intercept", "gradient_descent", "predict", "choose_threshol
 # A score, a sigmoid, a loss and a walk downhill: that is all of logistic regression, and much of how a
 # neural network learns, too.
 #
-# **Save your work first**, then run the last cell. It reads the saved file afresh, as the grader will, lists
+# **Save your work first**, then run the next cell. It reads the saved file afresh, as the grader will, lists
 # anything unanswered, and tells you what to upload.
 
 # %%

@@ -2,8 +2,8 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BytesIO
+from contextlib import contextmanager, redirect_stdout
+from io import BytesIO, StringIO
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -27,7 +27,8 @@ def figure(panels: int = 1, size: tuple[float, float] | None = None, **options: 
     try:
         for panel in axes[0]:
             panel.spines[["top", "right"]].set_visible(False)
-        yield list(axes[0])
+        with redirect_stdout(StringIO()):  # a figure may call a function that prints, hundreds of times
+            yield list(axes[0])
         _show(whole)
     finally:
         plt.close(whole)

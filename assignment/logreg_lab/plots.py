@@ -76,7 +76,7 @@ def learning_rates(cost: Function, descend: Function, X: Array, y: Array, rates:
                 path.append(np.array(descend(path[-1].copy(), X, y, rate, 1)[0]))
             style: dict[str, Any] = {"color": colour, "linestyle": line, "marker": marker, "markersize": 4}
             curves.plot([cost(spot, X, y) for spot in path], label=rf"$\alpha$ = {rate:g}", **style)
-            paths.plot(*np.transpose(path), linewidth=1, **style)
+            paths.plot(*np.transpose(path), linewidth=1, zorder=3 if rate < max(rates) else 2, **style)
             visited += path
         intercepts, weights = np.transpose([np.min(visited, axis=0) - 0.5, np.max(visited, axis=0) + 0.5])
         _contours(paths, cost, X, y, intercepts, weights)
@@ -128,11 +128,9 @@ def error_costs(
 ) -> None:
     """The bill for the errors that your `predict` makes, as the threshold moves."""
     cuts = np.arange(1, 100) / 100
-    bills = np.array([_tally(predict(theta, X, cut), examples) for cut in cuts]) * [
-        [0, false_alarm],
-        [miss, 0],
-    ]
+    prices = [[0, false_alarm], [miss, 0]]
     with figure(size=(7.6, 3.8)) as (panel,):
+        bills = np.array([_tally(predict(theta, X, cut), examples) for cut in cuts]) * prices
         panel.plot(cuts, bills.sum(axis=(1, 2)), color="black", linewidth=2, label="total")
         panel.plot(cuts, bills[:, 0, 1], "--", color=BLUE, label=f"false positives, at {false_alarm:g} each")
         panel.plot(cuts, bills[:, 1, 0], ":", color=ORANGE, label=f"false negatives, at {miss:g} each")

@@ -1,6 +1,8 @@
 """Long training runs, with a progress bar, so that slow code never looks like a frozen cell."""
 
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from io import StringIO
 from time import monotonic
 from typing import Any
 
@@ -26,7 +28,8 @@ def with_progress(
     started = monotonic()
     _draw_bar(done, num_iters)
     while done < num_iters:
-        theta, costs = descend(np.array(theta), X, y, alpha, steps)
+        with redirect_stdout(StringIO()):  # a print at every step would bury the bar
+            theta, costs = descend(np.array(theta), X, y, alpha, steps)
         history.extend(costs[-steps:])  # some histories also hold the starting cost
         done += steps
         elapsed = monotonic() - started

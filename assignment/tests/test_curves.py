@@ -64,7 +64,7 @@ def penalties():
     across, up = np.meshgrid(*[np.linspace(-1, 1, 50)] * 2)
     grid = solution.polynomial_features(across.ravel(), up.ravel(), 6)
     fits = []
-    for lam in (0.000001, 0.1, 6):
+    for lam in (0.000001, 0.1, 22):
         theta = best_theta(solution.polynomial_features(*island.features.T, 6), island.labels, lam)
         contour = Figure().subplots().contour(across, up, (grid @ theta).reshape(across.shape), [0])
         fits.append({"lam": lam, "boundary": [rounded(piece) for piece in contour.allsegs[0]]})
