@@ -1,0 +1,122 @@
+"""Listing the files in an upload, through folders and zips, without unpacking anything to disk."""
+
+import io
+import os
+import posixpath
+import re
+import stat
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+MB = 1_000_000
+MAX_FILE_BYTES = 100 * MB  # Gradescope's own limit on an upload
+MAX_READ_BYTES = 300 * MB
+MAX_FILES = 20_000
+MAX_ZIP_DEPTH = 4
+MAX_FOLDER_DEPTH = 40
+IGNORED = {"__macosx", "__pycache__", "logreg_lab", "site-packages", "node_modules", ".git", ".venv", "venv"}
+UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, BadZipFile, zlib.error)
+
+
+class Refused(Exception):
+    """The upload is past a limit, or reaches outside itself. The message says which."""
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # its path in the upload, with forward slashes
+    size: int
+    open: Callable[[], IO[bytes]]
+
+
+def points_outside(info: ZipInfo) -> bool:
+    """Whether unpacking this entry could touch something outside the zip. Any link could."""
+    name = posixpath.normpath(info.filename.replace("\\", "/"))
+    return bool(re.match(r"/.|\.\.(/|$)|[A-Za-z]:/", name)) or stat.S_ISLNK(info.external_attr >> 16)
+
+
+def _is_ignored(name: str) -> bool:
+    return any(part in IGNORED or part.startswith("._") for part in name.lower().split("/"))
+
+
+@dataclass
+class Upload:
+    """One walk over one student's files, which keeps count against the limits."""
+
+    problems: list[str] = field(default_factory=list)
+    files_seen: int = 0
+    bytes_read: int = 0
+
+    def walk(self, path: Path) -> Iterator[tuple[File, bytes]]:
+        """Each file, with its first bytes."""
+        if path.is_dir():
+            files = self._in_folder(path.resolve(), path.resolve())
+        else:
+            files = iter([File(path.name, path.stat().st_size, partial(path.open, "rb"))])
+        return self._unzipped(files, depth=0)
+
+    def read(self, file: File) -> bytes:
+        self.bytes_read += file.size
+        if file.size > MAX_FILE_BYTES:
+            raise Refused(f"{file.name} is larger than the limit of {MAX_FILE_BYTES // MB} MB.")
+        if self.bytes_read > MAX_READ_BYTES:
+            raise Refused(f"The upload unpacks to more than the limit of {MAX_READ_BYTES // MB} MB.")
+        with file.open() as stream:
+            return stream.read(file.size)
+
+    def _count(self, files: int) -> None:
+        self.files_seen += files
+        if self.files_seen > MAX_FILES:
+            raise Refused(f"The upload holds more than the limit of {MAX_FILES:,} files.")
+
+    def _unzipped(self, files: Iterator[File], depth: int) -> Iterator[tuple[File, bytes]]:
+        for file in files:
+            try:
+                with file.open() as stream:
+                    head = stream.read(4096)
+                if not head.startswith(b"PK\x03\x04"):
+                    yield file, head
+                elif depth < MAX_ZIP_DEPTH:
+                    yield from self._unzipped(self._in_zip(file), depth + 1)
+                else:
+                    raise Refused(f"{file.name} is past the limit of {MAX_ZIP_DEPTH} zips inside each other.")
+            except UNREADABLE as error:
+                self.problems.append(f"{file.name} is damaged or locked, and could not be opened ({error}).")
+
+    def _in_folder(self, root: Path, folder: Path) -> Iterator[File]:
+        if len(folder.parts) - len(root.parts) > MAX_FOLDER_DEPTH:
+            raise Refused(f"The upload is past the limit of {MAX_FOLDER_DEPTH} folders inside each other.")
+        entries = sorted(folder.iterdir())
+        self._count(len(entries))
+        if folder != root and folder / "pyvenv.cfg" in entries:
+            return
+        for path in entries:
+            name = path.relative_to(root).as_posix()
+            if _is_ignored(name):
+                continue
+            if path.is_symlink():
+                if not Path(os.path.realpath(path)).is_relative_to(root):
+                    raise Refused(f"{name} is a link that points outside the upload.")
+            elif path.is_dir():
+                yield from self._in_folder(root, path)
+            elif path.is_file():
+                yield File(name, path.stat().st_size, partial(path.open, "rb"))
+
+    def _in_zip(self, file: File) -> Iterator[File]:
+        data = self.read(file)
+        self._count(data.count(b"PK\x01\x02"))  # before ZipFile builds an object for every entry
+        archive = ZipFile(io.BytesIO(data))
+        for info in sorted(archive.infolist(), key=lambda info: info.filename):
+            name = info.filename.replace("\\", "/")
+            if name.endswith("/") or not name or _is_ignored(name):
+                continue
+            if points_outside(info):
+                raise Refused(f"{name} in {file.name} is a link, or points outside the zip.")
+            if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others inflate without bound
+                raise Refused(f"{file.name} uses an unusual compression method. Upload the file itself.")
+            yield File(f"{file.name}/{posixpath.normpath(name)}", info.file_size, partial(archive.open, info))

@@ -1,0 +1,1 @@
+"""Judging what a function did, and naming the mistake."""

@@ -1,0 +1,142 @@
+"""Judges of a figure, from the data that `running.figures` takes off it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logreg_lab.checking.expect import Array, Example, Fault, Judge, wrong
+from logreg_lab.running.outcome import Outcome
+
+NEAR = 0.04  # of the data's width: room for the steps in a contour of labels on a coarse grid
+MAX_ROWS = 100_000
+MAX_SHAPES = 1_000
+
+
+@dataclass(frozen=True)
+class Plot:
+    points: Array
+    lines: list[Array]
+    edges: list[Array]
+    labels: list[str]
+
+
+def _plots(value: Any) -> list[Plot]:
+    def rows(values: Any, width: int) -> Array:
+        return np.asarray(values, dtype=float).reshape(-1, width)[:MAX_ROWS]
+
+    try:
+        plots = [
+            Plot(
+                rows(axes["points"], 6),
+                *([rows(xy, 2) for xy in axes[kind][:MAX_SHAPES]] for kind in ("lines", "edges")),
+                [str(axes["labels"][at]).strip() for at in (0, 1)],
+            )
+            for axes in value[:20]
+        ]
+    except (TypeError, ValueError, LookupError, OverflowError):  # it comes from the student's process
+        return []
+    return [plot for plot in plots if len(plot.points) or plot.lines or plot.edges]
+
+
+def _judge(expected: str) -> Callable[[Callable[..., str]], Judge]:
+    """Makes a judge of a function that says what is amiss on one set of axes, or "" if nothing is."""
+
+    def decorate(amiss: Callable[..., str]) -> Judge:
+        def judge(example: Example, outcome: Outcome) -> Fault | None:
+            if outcome.error:
+                return wrong(expected, outcome)
+            # Boundary and points belong together, so only the axes with the most points count.
+            plots = _plots(outcome.value)
+            most = max((min(len(plot.points), len(example.arguments[1])) for plot in plots), default=0)
+            with np.errstate(all="ignore"):
+                found = [amiss(plot, *example.arguments) for plot in plots if len(plot.points) >= most]
+            problem = min(found or ["an empty figure"], key=bool)
+            return Fault(expected, problem, problem) if problem else None
+
+        return judge
+
+    return decorate
+
+
+@_judge("a line where the score is 0, across the data")
+def shows_boundary(plot: Plot, theta: Array, X: Array, _: Array) -> str:
+    # Grid lines and axes are not attempts at the boundary. Without a line, the edge of a shaded region will do.
+    slanted = [xy for xy in plot.lines if len(xy) and (np.nanmax(xy, axis=0) > np.nanmin(xy, axis=0)).all()]
+    dots = plot.points[~_at(plot.points, X[:, 1:]).any(axis=1), :2]
+    strokes = slanted or plot.edges + [dots] * (len(dots) > 9)
+    if not strokes:
+        return "a flat or upright line" if plot.lines else "no line"
+    width = np.ptp(X[:, 1])
+
+    def is_drawn(normal: Array) -> Any:
+        """For each stroke, which of five points along the middle of that line it passes through."""
+        along = np.array([normal[2], -normal[1]]) / np.hypot(*normal[1:])
+        targets = -normal[0] * normal[1:] / np.sum(normal[1:] ** 2) + np.outer(
+            np.linspace(-0.3, 0.3, 5) * width, along
+        )
+        return np.array([_distances(targets, xy) < NEAR * width for xy in strokes])
+
+    def distance(xy: Array) -> Array:
+        return np.asarray(abs(theta[0] + xy @ theta[1:]) / np.hypot(*theta[1:]))
+
+    if is_drawn(theta).all(axis=1).any() or (len(strokes) > 9 and is_drawn(theta).any(axis=0).all()):
+        return ""
+    if any(np.nanmax(distance(xy), initial=0) < NEAR * width for xy in strokes):
+        return "only a part of the boundary"
+    for label, other in {
+        "the boundary with x1 and x2 swapped": theta[[0, 2, 1]],
+        "the boundary upside down": theta * [1, 1, -1],
+    }.items():
+        if is_drawn(other).all(axis=1).any():
+            return label
+    if any(np.nanstd(xy @ theta[1:]) < 0.3 * NEAR * width * np.hypot(*theta[1:]) for xy in strokes):
+        return "a line with the right slope, at another height"
+    return "a line somewhere else"
+
+
+def _distances(targets: Array, xy: Array) -> Array:
+    """From each target to the nearest part of a line."""
+    starts, steps = xy[:-1], np.diff(xy, axis=0)
+    offsets = targets[:, None] - starts
+    along = np.clip(np.sum(offsets * steps, axis=2) / (np.sum(steps**2, axis=1) + 1e-300), 0, 1)
+    gaps = np.linalg.norm(offsets - along[..., None] * steps, axis=2)
+    return np.asarray(np.fmin.reduce(gaps, axis=1, initial=np.inf))
+
+
+def _at(points: Array, places: Array) -> Any:
+    """For each marker and each place, whether the marker is there."""
+    return (abs(points[:, None, :2] - places) < 1e-6).all(axis=2)
+
+
+@_judge("every point at (x1, x2), with one colour or marker for each class")
+def shows_classes(plot: Plot, theta: Array, X: Array, y: Array) -> str:
+    at = _at(plot.points, X[:, 1:])
+    drawn = at.any(axis=0)
+    if not drawn.all():
+        if not len(plot.points):
+            return "no points"
+        for label, columns in {
+            "the points with x1 and x2 swapped": [2, 1],
+            "the ones plotted as x1": [0, 1],
+        }.items():
+            if _at(plot.points, X[:, columns]).any(axis=0).all():
+                return label
+        return "only one class" if _splits(drawn, y) else "points missing or misplaced"
+    looks, at = plot.points[at.any(axis=1), 2:][:MAX_SHAPES], at[at.any(axis=1)][:MAX_SHAPES]
+    groups = [at[look == value].any(axis=0) for look in looks.T for value in np.unique(look)]
+    if any(_splits(group, y) for group in groups):
+        return ""
+    if any(_splits(group, X @ theta >= 0) for group in groups):
+        return "points marked by prediction"
+    return "classes that look alike"
+
+
+def _splits(group: Any, y: Any) -> bool:
+    return bool((group == y).all() or (group != y).all())
+
+
+@_judge("a label on each axis")
+def has_labels(plot: Plot, *_: Array) -> str:
+    return "" if all(plot.labels) else "an axis with no label"

@@ -1,0 +1,81 @@
+"""The public checks on saved work. The grader and the student's own last check both come through here."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from logreg_lab.checking.accidents import accident
+from logreg_lab.checking.answers import Unanswered
+from logreg_lab.checking.otter_files import public_cases
+from logreg_lab.checking.recorded import Hint
+from logreg_lab.checking.runs import attempts, run_cases
+from logreg_lab.checking.verdict import Verdict, verdict_on
+from logreg_lab.questions import QUESTIONS, Question
+from logreg_lab.reading.submission import Submission, words_in
+from logreg_lab.running.outcome import Outcome
+from logreg_lab.running.session import Session, Setup
+from logreg_lab.running.stand_in import StandIn
+
+Substitutes = Mapping[str, Callable[..., Any]]
+
+
+def setups(submission: Submission, question: Question, substitutes: Substitutes) -> Iterator[Setup]:
+    """The student's own code first, then with right versions of the prerequisites that it mentions."""
+    source = submission.program.source_of(question.id)
+    where = f"{source.place}, line {source.line}, in {question.id}" if source else ""
+    plans = submission.plans(question.id)
+    yield from (Setup(plan, {}, where) for plan in plans)
+    if any(words_in(plan).intersection(substitutes) for plan in plans):
+        yield from (Setup(plan, substitutes, where) for plan in submission.plans(question.id, substitutes))
+
+
+def with_its_cost(session: Session, submission: Submission, function: StandIn, setup: Setup) -> StandIn:
+    """A stand-in that can also call the function that this one is the gradient of."""
+    question = function.question
+    if question.slope_of:
+        plan = submission.plans(question.slope_of, setup.substitutes)[0]
+        cost, own = (
+            session.stand_in(QUESTIONS[question.slope_of], Setup(plan, setup.substitutes)),
+            function.run,
+        )
+        function.run = lambda name, arguments: (own if name == question.id else cost.run)(name, arguments)
+    return function
+
+
+def check_function(session: Session, submission: Submission, question: Question) -> tuple[StandIn, Verdict]:
+    made = attempts(session, question, public_cases(question.id), setups(submission, question, {}))
+    best = max(made, key=lambda attempt: attempt.run.share)
+    return best.function, verdict_on(with_its_cost(session, submission, best.function, best.setup), best.run)
+
+
+def read_answers(session: Session, submission: Submission, question: Question) -> dict[str, Outcome]:
+    outcomes = {}
+    for variable in question.answers:
+        source = submission.program.source_of(variable)
+        if source and source.statement.is_broken:
+            plan = {"": [source]}
+        else:
+            plan = submission.plans(variable)[-1]
+        outcomes[variable] = session.stand_in(question, Setup(plan)).run(variable, ())
+    return outcomes
+
+
+def check_answers(question: Question, outcomes: Mapping[str, Outcome]) -> Verdict:
+    """Says whether the answers are there and readable, never whether they are right."""
+    run = run_cases(
+        public_cases(question.id), {variable: outcome.value for variable, outcome in outcomes.items()}
+    )
+    problems = [str(failure) for failure in run.failures.values()]
+    for variable, outcome in outcomes.items():
+        if (error := outcome.error) and error.kind != "Missing":
+            cause = accident(variable, error)
+            words = cause.text if cause and error.kind != "NameError" else f"{error.kind}: {error.message}."
+            problems = [problem for problem in problems if f"`{variable}`" not in problem]
+            problems.append(
+                f"`{variable}` cannot be read. {words} Letters and percentages go in quotes. At {error.where}"
+            )
+    blank = all(isinstance(failure, Unanswered) for failure in run.failures.values()) and not any(
+        outcome.error and outcome.error.kind != "Missing" for outcome in outcomes.values()
+    )
+    hints = [Hint("general.not_written", "Not answered yet.")] if problems and blank else []
+    lines = problems or ["Filled in and readable. Whether it is right is shown only with your grade."]
+    return Verdict(not problems, "\n".join(lines), hints)

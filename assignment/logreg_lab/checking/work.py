@@ -1,0 +1,92 @@
+"""A student's view of the public checks, on live objects or on the saved file. There is no reference here."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any
+
+from logreg_lab.checking.accidents import accident
+from logreg_lab.checking.otter_files import public_cases
+from logreg_lab.checking.recorded import Hint
+from logreg_lab.checking.runs import run_cases
+from logreg_lab.checking.saved import check_answers, check_function, read_answers
+from logreg_lab.checking.verdict import Verdict, verdict_on
+from logreg_lab.questions import FUNCTIONS, QUESTIONS, Question, prerequisites
+from logreg_lab.reading.submission import find_submission
+from logreg_lab.reading.written import written_answer
+from logreg_lab.running.launch import spawn
+from logreg_lab.running.outcome import Error
+from logreg_lab.running.session import Session
+from logreg_lab.running.stand_in import StandIn, local_stand_in
+
+
+class Work(ABC):
+    def __init__(self) -> None:
+        self._verdicts: dict[str, Verdict] = {}
+
+    def check(self, name: str) -> Verdict:
+        if name not in self._verdicts:
+            question = QUESTIONS[name]
+            self._verdicts[name] = self._check_code(question) if question.is_code else self._answers(question)
+        return self._verdicts[name]
+
+    def _check_code(self, question: Question) -> Verdict:
+        function, verdict = self._function(question)
+        if verdict.passed:
+            return verdict
+        used = function.reach().functions
+        for name in prerequisites(question):
+            if name in used and not self.check(name).passed:
+                advice = f"Fix `{name}` first: `{question.id}` uses it, and the check on `{name}` does not pass yet."
+                return Verdict(False, advice, [Hint("general.prerequisite", advice)])
+        return verdict
+
+    @abstractmethod
+    def _function(self, question: Question) -> tuple[StandIn, Verdict]: ...
+
+    @abstractmethod
+    def _answers(self, question: Question) -> Verdict: ...
+
+
+class LiveWork(Work):
+    """The objects in a running notebook or script."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        super().__init__()
+        self._namespace = namespace
+
+    def _function(self, question: Question) -> tuple[StandIn, Verdict]:
+        function = local_stand_in(question, self._namespace)
+        foreign = function.reach().foreign
+        if foreign and (hint := accident(question.id, Error("ForeignImport", foreign[0]))):
+            return function, Verdict(False, hint.text, [hint])
+        return function, verdict_on(function, run_cases(public_cases(question.id), {question.id: function}))
+
+    def _answers(self, question: Question) -> Verdict:
+        read = local_stand_in(question, self._namespace).run
+        outcomes = {variable: read(variable, ()) for variable in question.answers}
+        return check_answers(question, outcomes)
+
+
+class SavedWork(Work):
+    """The saved file, read as the grader reads it and run in a clean process. Use it within `with work.session`."""
+
+    def __init__(self, *paths: Path) -> None:
+        super().__init__()
+        self.submission = find_submission(
+            paths, beside=sorted(file for path in paths[:1] for file in path.parent.glob("*.py"))
+        )
+        self.session = Session(spawn)
+
+    def modules_used(self) -> list[str]:
+        """The student's other files that must be uploaded too."""
+        plans = [plan for name in FUNCTIONS for plan in self.submission.plans(name)]
+        return sorted({self.submission.modules[module].name for plan in plans for module in plan if module})
+
+    def written(self, question: Question) -> str | None:
+        return written_answer(self.submission.program.document, question.id)
+
+    def _function(self, question: Question) -> tuple[StandIn, Verdict]:
+        return check_function(self.session, self.submission, question)
+
+    def _answers(self, question: Question) -> Verdict:
+        return check_answers(question, read_answers(self.session, self.submission, question))

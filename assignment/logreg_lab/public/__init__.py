@@ -1,0 +1,1 @@
+"""The public Otter tests, one file for each question."""

@@ -1,0 +1,221 @@
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from otter.test_files import test_case
+
+from logreg_lab.checking.expect import (
+    LOSS_TOLERANCE,
+    SLOPE_TOLERANCE,
+    Array,
+    Example,
+    Fault,
+    Judge,
+    call,
+    close,
+    expect,
+    numbers,
+    ordinary,
+    same_shape,
+    unchanged,
+    wrong,
+)
+from logreg_lab.checking.models import SQUARE, TALL, WHOLE, WIDE
+from logreg_lab.running.outcome import Outcome
+from logreg_lab.running.stand_in import StandIn
+
+OK_FORMAT = False
+name = "gradient_descent"
+
+# Each example gives theta, and the costs from the start to the last step.
+ONE_STEP = [
+    call(*TALL, 0.5, 1, gives=([0.526854, -1.14202, 0.430074], [0.77741, 0.50354])),
+    call(*WIDE, 0.3, 1, gives=([0.25177, 0.671428, -0.958078, 0.36079], [0.24172, 0.20411])),
+]
+MORE_STEPS = [
+    call(*TALL, 0.5, 2, gives=([0.571443, -1.236142, 0.159692], [0.77741, 0.50354, 0.35903])),
+    call(
+        *SQUARE,
+        0.3,
+        12,
+        gives=(
+            [-0.179659, -0.653727],
+            [
+                1.46684,
+                1.28808,
+                1.13393,
+                1.00357,
+                0.89447,
+                0.80334,
+                0.72683,
+                0.66202,
+                0.60657,
+                0.55863,
+                0.51681,
+                0.48002,
+                0.44744,
+            ],
+        ),
+    ),
+]
+NO_STEPS = [call(*TALL, 0.5, 0, gives=([0.5, -1.0, 0.8], [0.77741]))]
+TINY_STEPS = [
+    call(
+        *TALL,
+        5e-05,
+        6,
+        gives=(
+            [0.500016, -1.000085, 0.799778],
+            [0.77741, 0.77737, 0.77734, 0.77731, 0.77728, 0.77725, 0.77722],
+        ),
+    )
+]
+INTEGERS = [
+    call(*WHOLE, 0.4, 3, gives=([-0.288814, 1.019368, -0.340329], [0.62964, 0.38171, 0.26667, 0.20257]))
+]
+
+# Twenty of the tumours: radius and texture, standardised.
+RADIUS = [
+    1.5,
+    -0.8,
+    -0.6,
+    -0.9,
+    -0.5,
+    1.6,
+    1.8,
+    -0.6,
+    -0.2,
+    0.9,
+    -0.9,
+    0.6,
+    -0.2,
+    1.3,
+    -0.5,
+    -0.8,
+    -0.3,
+    -1.3,
+    0.5,
+    -0.4,
+]
+TEXTURE = [
+    1.7,
+    -0.3,
+    -0.1,
+    0.5,
+    -0.4,
+    0.2,
+    -0.5,
+    0.4,
+    0.6,
+    0.9,
+    -1.0,
+    0.3,
+    -1.5,
+    0.6,
+    -1.2,
+    0.1,
+    -0.2,
+    -0.6,
+    -0.3,
+    0.5,
+]
+MALIGNANT = np.array([1, 0, 1, 1, 0, 1, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0], dtype=float)
+LONG_RUN = [call(np.zeros(3), np.column_stack([np.ones(20), RADIUS, TEXTURE]), MALIGNANT, 2.5, 50)]
+BEST_THETA = np.array([0.0492, 2.4769, 1.3078])
+CURVATURE = np.array([[0.1047, -0.0293, 0.0045], [-0.0293, 0.0397, -0.0011], [0.0045, -0.0011, 0.0307]])
+
+
+def excess_cost(theta: Array) -> float:
+    """Near its lowest point the cost is a bowl of known curvature."""
+    return float((theta - BEST_THETA) @ CURVATURE @ (theta - BEST_THETA) / 2)
+
+
+def on_pair(judge: Callable[[Example, Outcome, Outcome], Fault | None]) -> Judge:
+    """Hands a judge the theta and the history as two outcomes."""
+
+    def unpacking(example: Example, outcome: Outcome) -> Fault | None:
+        if not isinstance(outcome.value, list) or len(outcome.value) != 2:
+            return wrong("a pair, (theta, history)", outcome)
+        return judge(example, Outcome(outcome.value[0]), Outcome(outcome.value[1]))
+
+    return unpacking
+
+
+def about(part: str, fault: Fault | None) -> Fault | None:
+    return fault and replace(fault, expected=f"{part} {fault.expected}", actual=f"{part} {fault.actual}")
+
+
+@on_pair
+def right_theta(example: Example, theta: Outcome, _: Outcome) -> Fault | None:
+    return about("theta", close(SLOPE_TOLERANCE)(Example((), example.expected[0]), theta))
+
+
+@on_pair
+def right_history(example: Example, _: Outcome, history: Outcome) -> Fault | None:
+    """After each step, before each step, or both."""
+    costs = example.expected[1]
+    faults = [close(LOSS_TOLERANCE)(Example((), kept), history) for kept in (costs[1:], costs[:-1], costs)]
+    return about("history", faults[0]) if all(faults) else None
+
+
+@on_pair
+def flat(example: Example, theta: Outcome, history: Outcome) -> Fault | None:
+    costs = numbers(history.value)
+    return about("theta", same_shape(Example((), example.expected[0]), theta)) or about(
+        "history", same_shape(Example((), None if costs is None else costs.ravel()), history)
+    )
+
+
+def converged(excess: Callable[[Array], float]) -> Judge:
+    @on_pair
+    def judge(example: Example, theta: Outcome, _: Outcome) -> Fault | None:
+        values = numbers(theta.value)
+        if values is not None and values.size == example.arguments[0].size and excess(values.ravel()) <= 1e-3:
+            return None
+        return wrong("a theta whose cost is within 0.001 of the lowest", theta, "not converged")
+
+    return judge
+
+
+@test_case(name="One step", points=2)
+@ordinary
+def one_step(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, ONE_STEP, right_theta)
+
+
+@test_case(name="Two steps, and more", points=3)
+@ordinary
+def more_steps(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS, right_theta)
+
+
+@test_case(name="The cost at each step", points=3)
+def history(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, ONE_STEP + MORE_STEPS, right_history)
+
+
+@test_case(name="Zero steps", points=1)
+def no_steps(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, NO_STEPS, right_theta)
+    expect(gradient_descent, NO_STEPS, right_history)
+
+
+@test_case(name="Runs on to the lowest cost", points=2)
+def convergence(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, TINY_STEPS, right_theta)
+    expect(gradient_descent, LONG_RUN, converged(excess_cost))
+
+
+@test_case(name="Integer arrays", points=1)
+def integers(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, INTEGERS, right_theta)
+
+
+@test_case(name="A flat theta and a flat history", points=1)
+def shape(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS, flat)
+
+
+@test_case(name="Arguments left unchanged", points=1)
+def arguments(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS, unchanged)

@@ -1,0 +1,171 @@
+import numpy as np
+from otter.test_files import test_case
+
+from logreg_lab.checking.expect import (
+    Array,
+    Example,
+    Fault,
+    call,
+    expect,
+    numbers,
+    ordinary,
+    same_shape,
+    unchanged,
+    wrong,
+)
+from logreg_lab.running.outcome import Outcome
+from logreg_lab.running.stand_in import StandIn
+from logreg_lab.text import show
+
+OK_FORMAT = False
+name = "polynomial_features"
+
+EXAMPLES = [
+    call(
+        [2.0, -1.5],
+        [3.0, 0.5],
+        2,
+        gives=[[1.0, 3.0, 9.0, 2.0, 6.0, 4.0], [1.0, 0.5, 0.25, -1.5, -0.75, 2.25]],
+    ),
+    call(
+        [2.0, 0.0, -1.0],
+        [5.0, 1.5, -2.0],
+        3,
+        gives=[
+            [1.0, 5.0, 25.0, 125.0, 2.0, 10.0, 50.0, 4.0, 20.0, 8.0],
+            [1.0, 1.5, 2.25, 3.375, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0],
+            [1.0, -2.0, 4.0, -8.0, -1.0, 2.0, -4.0, 1.0, -2.0, -1.0],
+        ],
+    ),
+    call(
+        [2.0, 0.5],
+        [3.0, -1.0],
+        6,
+        gives=[
+            [
+                1.0,
+                3.0,
+                9.0,
+                27.0,
+                81.0,
+                243.0,
+                729.0,
+                2.0,
+                6.0,
+                18.0,
+                54.0,
+                162.0,
+                486.0,
+                4.0,
+                12.0,
+                36.0,
+                108.0,
+                324.0,
+                8.0,
+                24.0,
+                72.0,
+                216.0,
+                16.0,
+                48.0,
+                144.0,
+                32.0,
+                96.0,
+                64.0,
+            ],
+            [
+                1.0,
+                -1.0,
+                1.0,
+                -1.0,
+                1.0,
+                -1.0,
+                1.0,
+                0.5,
+                -0.5,
+                0.5,
+                -0.5,
+                0.5,
+                -0.5,
+                0.25,
+                -0.25,
+                0.25,
+                -0.25,
+                0.25,
+                0.125,
+                -0.125,
+                0.125,
+                -0.125,
+                0.0625,
+                -0.0625,
+                0.0625,
+                0.03125,
+                -0.03125,
+                0.015625,
+            ],
+        ],
+    ),
+]
+DEGREE_ONE = [call([2.0, -1.5], [3.0, 0.5], 1, gives=[[1.0, 3.0, 2.0], [1.0, 0.5, -1.5]])]
+INTEGERS = [call([2, -1], [3, 4], 2, gives=[[1, 3, 9, 2, 6, 4], [1, 4, 16, -1, -4, 1]])]
+
+
+def columns(example: Example, outcome: Outcome) -> Array | None:
+    """One row for each column of the result, even where it is transposed or flattened."""
+    values, m = numbers(outcome.value), len(example.expected)
+    if values is None or not values.size or values.size % m:
+        return None
+    return values if values.ndim == 2 and len(values) != m == values.shape[1] else values.reshape(m, -1).T
+
+
+def same_columns(example: Example, outcome: Outcome) -> Fault | None:
+    expected, actual = np.transpose(example.expected), columns(example, outcome)
+    wanted = f"{len(expected)} columns, such as {show(example.expected)}"
+    if actual is None:
+        return wrong(wanted, outcome)
+    if (
+        len(actual) == len(expected)
+        and np.isclose(expected[:, None], actual, rtol=1e-6).all(axis=2).any(axis=1).all()
+    ):
+        return None
+    in_any_order = np.sort(actual[:, 0] + 0.1 * actual[:, 1])
+    return Fault(wanted, f"{len(actual)} columns: {show(outcome.value)}", in_any_order, 1e-6)
+
+
+def ones_first(example: Example, outcome: Outcome) -> Fault | None:
+    actual = columns(example, outcome)
+    return (
+        None
+        if actual is None or np.allclose(actual[0], 1)
+        else wrong("ones in column 0", outcome, "not first")
+    )
+
+
+@test_case(name="Every term once, in any order", points=5)
+@ordinary
+def values(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, EXAMPLES, same_columns)
+
+
+@test_case(name="Degree 1", points=1)
+def degree_one(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, DEGREE_ONE, same_columns)
+
+
+@test_case(name="The ones come first", points=1)
+def order(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, EXAMPLES, ones_first)
+
+
+@test_case(name="Integer arrays", points=1)
+def integers(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, INTEGERS, same_columns)
+
+
+@test_case(name="Shape (m, k)", points=1)
+def shape(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, EXAMPLES, same_shape)
+
+
+@test_case(name="Arguments left unchanged", points=1)
+def arguments(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, EXAMPLES, unchanged)

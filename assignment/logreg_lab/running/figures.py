@@ -1,0 +1,119 @@
+"""What a figure holds, as plain data."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import Collection, LineCollection, PathCollection, QuadMesh
+from matplotlib.colors import to_rgba
+from matplotlib.contour import ContourSet
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+
+MAX_POINTS = 5_000  # of one line or one scatter; longer ones are thinned
+MAX_ARTISTS = 500
+# Each of these would close, clear or wait for the figure, or spend time on how it looks.
+_SILENCED = [(plt, "show"), (plt, "close"), (plt, "pause"), (plt, "savefig"), (plt, "tight_layout")]
+_SILENCED += [(Figure, "show"), (Figure, "savefig"), (Figure, "tight_layout")]  # type: ignore[list-item]
+
+
+def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any]]:
+    """Call `function`, and describe each set of axes that it drew on."""
+    before, was_interactive = set(plt.get_fignums()), plt.isinteractive()
+    plt.ioff()
+    try:
+        if before:  # keep off the figures that the notebook has open
+            plt.figure(max(before) + 1000)
+        with _silenced():
+            returned = function(*arguments)
+        figures = [plt.figure(number) for number in plt.get_fignums() if number not in before]
+        if isinstance(own := getattr(returned, "figure", None), Figure) and own not in figures:
+            figures.append(own)
+        return [_described(axes) for figure in figures[:10] for axes in figure.axes[:10]]
+    finally:
+        for number in set(plt.get_fignums()) - before:
+            plt.close(number)
+        plt.interactive(was_interactive)
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    originals = [getattr(owner, name) for owner, name in _SILENCED]
+    for owner, name in _SILENCED:
+        setattr(owner, name, lambda *_, **__: None)
+    try:
+        yield
+    finally:
+        for (owner, name), original in zip(_SILENCED, originals, strict=True):
+            setattr(owner, name, original)
+
+
+def _described(axes: Axes) -> dict[str, Any]:
+    """`points` has a row for each marker: x, y, then a number for each of its four looks."""
+    points, lines, edges = [np.empty((0, 6))], [], []
+    for line in axes.lines[:MAX_ARTISTS]:
+        if not line.get_visible() or line.get_alpha() == 0:
+            continue
+        if line.get_marker() not in ("None", "none", "", " ", None):
+            points.append(_markers_of_line(line))
+        if line.get_linestyle() != "None" and line.get_linewidth() > 0:
+            in_data = line.get_transform() is axes.transData
+            xy = np.asarray(line.get_xydata())
+            lines.append(xy if in_data else (line.get_transform() - axes.transData).transform(xy))
+    for collection in axes.collections[:MAX_ARTISTS]:
+        if not collection.get_visible() or isinstance(collection, QuadMesh):
+            continue
+        if isinstance(collection, PathCollection):
+            points.append(_markers_of_scatter(collection))
+        elif isinstance(collection, LineCollection) or (
+            isinstance(collection, ContourSet) and not collection.filled
+        ):
+            lines += map(_vertices, collection.get_paths()[:MAX_ARTISTS])
+        else:
+            edges += map(_vertices, collection.get_paths()[:MAX_ARTISTS])
+    figure = axes.figure
+    return {
+        "points": np.concatenate(points)[: 4 * MAX_POINTS],
+        "lines": [_thinned(line) for line in lines if len(line) > 1],
+        "edges": [_thinned(edge) for edge in edges if len(edge) > 1],  # of filled regions
+        "labels": [
+            (axes.get_xlabel() or figure.get_supxlabel())[:100],
+            (axes.get_ylabel() or figure.get_supylabel())[:100],
+        ],
+    }
+
+
+def _thinned(xy: Any) -> Any:
+    return np.asarray(xy[:: len(xy) // MAX_POINTS + 1], dtype=float)
+
+
+def _vertices(path: Path) -> Any:
+    """With a row of NaN wherever the pen lifts."""
+    xy = np.array(path.vertices, dtype=float)
+    return (
+        xy if path.codes is None else np.insert(xy, np.flatnonzero(path.codes == Path.MOVETO), np.nan, axis=0)
+    )
+
+
+def _markers_of_line(line: Line2D) -> Any:
+    face, edge = to_rgba(line.get_markerfacecolor()), to_rgba(line.get_markeredgecolor())
+    return _rows(line.get_xydata(), [face], [edge], [hash(str(line.get_marker()))], [line.get_markersize()])
+
+
+def _markers_of_scatter(scatter: Collection) -> Any:
+    scatter.update_scalarmappable()  # turns c=y into colours
+    shapes = [hash(np.asarray(path.vertices).tobytes()) for path in scatter.get_paths()]
+    offsets = np.ma.filled(np.ma.asarray(scatter.get_offsets(), dtype=float), np.nan)
+    return _rows(offsets, scatter.get_facecolor(), scatter.get_edgecolor(), shapes, scatter.get_sizes())  # type: ignore[attr-defined]
+
+
+def _rows(xy: Any, faces: Any, edges: Any, shapes: list[int], sizes: Any) -> Any:
+    colours = [np.round(np.reshape(rgba, (-1, 4)) * 255) @ 256.0 ** np.arange(4) for rgba in (faces, edges)]
+    looks = [*colours, [shape % 2**40 for shape in shapes], sizes]
+    return _thinned(
+        np.column_stack([xy, *(np.resize(np.asarray(look, dtype=float), len(xy)) for look in looks)])
+    )
