@@ -70,3 +70,11 @@ class Result(BaseModel):
     @property
     def max_score(self) -> float:
         return round(sum(question.max_score for question in self.questions), 4)
+
+
+def grader_fault(details: str) -> Result:
+    note = (
+        "THIS IS NOT A GRADE. The grader failed, and that is our fault, not yours. "
+        "Tell your instructor, who can grade this submission again."
+    )
+    return Result(status="grader_error", notes=[note], review=[details])

@@ -1,0 +1,36 @@
+import numpy as np
+from logreg_lab.checking.expect import close, expect, ordinary, same_shape, unchanged
+from logreg_lab.running.stand_in import StandIn
+from logreg_reference import solution
+from otter.test_files import test_case
+
+from logreg_grader.hidden_inputs import Draw, solved_by
+
+OK_FORMAT = False
+name = "add_intercept"
+
+draw = Draw(name)
+ALREADY_ONES = np.insert(draw.signed(3, 4), 0, 1, axis=1)  # a feature that happens to be 1 is still a feature
+EXAMPLES = solved_by(solution.add_intercept, (draw.signed(7, 3),), (draw.signed(5, 1),), (ALREADY_ONES,))
+INTEGERS = solved_by(solution.add_intercept, (draw.integers(4, 4),))
+
+
+@test_case(name="Ones first, then X", points=5)
+@ordinary
+def values(add_intercept: StandIn) -> None:
+    expect(add_intercept, EXAMPLES, close(1e-9))
+
+
+@test_case(name="Integer arrays", points=1)
+def integers(add_intercept: StandIn) -> None:
+    expect(add_intercept, INTEGERS, close(1e-9))
+
+
+@test_case(name="The right shape", points=1)
+def shape(add_intercept: StandIn) -> None:
+    expect(add_intercept, EXAMPLES, same_shape)
+
+
+@test_case(name="Arguments left unchanged", points=1)
+def arguments(add_intercept: StandIn) -> None:
+    expect(add_intercept, EXAMPLES, unchanged)

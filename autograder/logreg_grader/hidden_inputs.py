@@ -1,0 +1,56 @@
+"""Inputs for the hidden tests, drawn from the course's seed."""
+
+import zlib
+from collections.abc import Callable
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from logreg_lab.checking.expect import Array, Example
+from logreg_lab.checking.otter_files import Case, load_cases
+
+HIDDEN = Path(__file__).with_name("hidden")
+MAX_SCORE = 2.9  # keeps probabilities within [0.05, 0.95], where every accepted guard gives the same loss
+_SEED = ContextVar("seed", default=0)
+
+
+@cache
+def hidden_cases(question: str, seed: int) -> list[Case]:
+    _SEED.set(seed)
+    return load_cases(HIDDEN / f"{question}.py")
+
+
+class Draw:
+    """One question's random inputs. They do not change when another question does."""
+
+    def __init__(self, question: str) -> None:
+        self.rng = np.random.default_rng([_SEED.get(), zlib.crc32(question.encode())])
+
+    def signed(self, *shape: int, low: float = 0.3, high: float = 2) -> Array:
+        """Numbers of either sign, away from 0, which hides mistakes."""
+        return np.round(self.rng.uniform(low, high, shape) * self.rng.choice([-1, 1], shape), 3)
+
+    def integers(self, *shape: int) -> Any:
+        return self.rng.choice([-3, -2, -1, 1, 2, 3], shape)
+
+    def labels(self, m: int) -> Array:
+        """Both classes, and not half of each."""
+        return self.rng.permutation(np.arange(m) < max(1, (m - 1) // 2)).astype(float)
+
+    def model(self, m: int, n: int, integers: bool = False) -> tuple[Array, Any, Any]:
+        """theta, X and y."""
+        features = self.integers(m, n - 1) if integers else self.signed(m, n - 1)
+        X, theta = np.insert(features, 0, 1, axis=1), self.signed(n)
+        theta = np.round(theta * self.rng.uniform(0.7, 0.98) * MAX_SCORE / abs(X @ theta).max(), 4)
+        return theta, X, self.labels(m).astype(X.dtype)
+
+    def models(self) -> list[tuple[Array, Any, Any]]:
+        """Tall, square and wide."""
+        return [self.model(m, n) for m, n in [(int(self.rng.integers(7, 12)), 3), (4, 4), (3, 5)]]
+
+
+def solved_by(reference: Callable[..., Any], *argument_lists: tuple[Any, ...]) -> list[Example]:
+    return [Example(arguments, reference(*arguments)) for arguments in argument_lists]

@@ -1,0 +1,1 @@
+"""The confined process that student code runs in, on Linux."""

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, to build the image. The system's Python is left alone: its harness needs it.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "$0")")"
+umask 022
+
+export DEBIAN_FRONTEND=noninteractive
+apt-get update
+apt-get install --yes --no-install-recommends ca-certificates libseccomp2 python3 python3-pip
+python3 -m pip install --upgrade --target /opt/logreg/uv uv
+
+# Under /opt, where the user that runs student code can read it.
+export UV_PYTHON_INSTALL_DIR=/opt/logreg/python UV_NO_CACHE=1 UV_NATIVE_TLS=1 PATH="/opt/logreg/uv/bin:$PATH"
+uv venv --clear --python "$(cat python-version.txt)" /opt/logreg/venv
+uv pip install --python /opt/logreg/venv --compile-bytecode -r requirements.txt -c constraints.txt
+/opt/logreg/venv/bin/python -m compileall -q logreg_lab logreg_reference logreg_grader
+
+# A broken image must fail here, and not on the first student.
+/opt/logreg/venv/bin/python -m logreg_grader.gradescope --grade-reference
