@@ -70,29 +70,25 @@ def shows_boundary(plot: Plot, theta: Array, X: Array, _: Array) -> str:
         return "a flat or upright line" if plot.lines else "no line"
     width = np.ptp(X[:, 1])
 
-    def is_drawn(normal: Array) -> Any:
-        """For each stroke, which of five points along the middle of that line it passes through."""
-        along = np.array([normal[2], -normal[1]]) / np.hypot(*normal[1:])
-        targets = -normal[0] * normal[1:] / np.sum(normal[1:] ** 2) + np.outer(
-            np.linspace(-0.3, 0.3, 5) * width, along
-        )
-        return np.array([_distances(targets, xy) < NEAR * width for xy in strokes])
+    x1 = X[:, 1].min() + np.linspace(0.2, 0.8, 5) * width
+    targets = np.column_stack([x1, np.polyval(theta[1::-1], x1) / -theta[2]])
 
-    def distance(xy: Array) -> Array:
-        return np.asarray(abs(theta[0] + xy @ theta[1:]) / np.hypot(*theta[1:]))
+    def passes_through(points: Array) -> bool:
+        near = np.array([_distances(points, xy) < NEAR * width for xy in strokes])
+        in_pieces = len(strokes) > 4 and all(len(xy) == 2 for xy in strokes)
+        return bool(near.all(axis=1).any() or (in_pieces and near.any(axis=0).all()))
 
-    if is_drawn(theta).all(axis=1).any() or (len(strokes) > 9 and is_drawn(theta).any(axis=0).all()):
+    if passes_through(targets):
         return ""
-    if any(np.nanmax(distance(xy), initial=0) < NEAR * width for xy in strokes):
-        return "only a part of the boundary"
-    for label, other in {
-        "the boundary with x1 and x2 swapped": theta[[0, 2, 1]],
-        "the boundary upside down": theta * [1, 1, -1],
-    }.items():
-        if is_drawn(other).all(axis=1).any():
-            return label
-    if any(np.nanstd(xy @ theta[1:]) < 0.3 * NEAR * width * np.hypot(*theta[1:]) for xy in strokes):
-        return "a line with the right slope, at another height"
+    if passes_through(targets[:, ::-1]):
+        return "the boundary with x1 and x2 swapped"
+    if passes_through(targets * [1, -1]):
+        return "the boundary upside down"
+    offsets = [(theta[0] + xy @ theta[1:]) / np.hypot(*theta[1:]) for xy in strokes]
+    for offset in (offset[np.isfinite(offset)] for offset in offsets):
+        if len(offset) and np.ptp(offset) < NEAR * width:
+            is_on_it = abs(offset).max() < NEAR * width
+            return "only a part of the boundary" if is_on_it else "a line with the right slope, at another height"
     return "a line somewhere else"
 
 

@@ -18,9 +18,7 @@ EXAMPLES = [
     call(Y, P, CANDIDATES, 3.0, 1.0, gives=0.85),
     call(Y, P, CANDIDATES, 1.0, 9.0, gives=0.15),
     call(Y, P, CANDIDATES, 9.0, 1.0, gives=0.85),
-    call(Y, P, CANDIDATES, 0.3, 0.5, gives=0.65),
-    call(Y, P, CANDIDATES, 0.9, 0.2, gives=0.85),
-    call(Y, P, CANDIDATES, 20000.0, 30000.0, gives=0.65),
+    call(Y, P, CANDIDATES, 2.0, 3.0, gives=0.65),
     call(
         [0.0, 0.0, 1.0, 0.0, 1.0, 1.0, 1.0],
         [0.1, 0.25, 0.3, 0.35, 0.5, 0.55, 0.9],
@@ -30,6 +28,10 @@ EXAMPLES = [
         gives=0.417,
     ),
     call([0.0, 1.0, 0.0, 1.0], [0.2, 0.6, 0.3, 0.8], [0.1, 0.25, 0.4, 0.7], 1.0, 1.0, gives=0.4),
+]
+ODD_COSTS = [
+    call(Y, P, CANDIDATES, 0.09, 0.02, gives=0.85),
+    call(Y, P, CANDIDATES, 20000.0, 30000.0, gives=0.65),
 ]
 UNSORTED = [
     call(Y, P, SHUFFLED, 1.0, 9.0, gives=0.15),
@@ -57,6 +59,11 @@ def values(choose_threshold: StandIn) -> None:
     expect(choose_threshold, EXAMPLES, cheapest)
 
 
+@test_case(name="Very small and very large costs", points=1)
+def any_costs(choose_threshold: StandIn) -> None:
+    expect(choose_threshold, ODD_COSTS, cheapest)
+
+
 @test_case(name="Candidates in any order", points=1)
 def unsorted(choose_threshold: StandIn) -> None:
     expect(choose_threshold, UNSORTED, cheapest)
@@ -79,4 +86,4 @@ def shape(choose_threshold: StandIn) -> None:
 
 @test_case(name="Arguments left unchanged", points=1)
 def arguments(choose_threshold: StandIn) -> None:
-    expect(choose_threshold, EXAMPLES, unchanged)
+    expect(choose_threshold, EXAMPLES + UNSORTED, unchanged)

@@ -1,5 +1,6 @@
 """One call of a student's function, and all that came of it. The notebook and the grader share this."""
 
+import builtins
 import io
 import re
 import sys
@@ -85,7 +86,7 @@ class _Start(io.TextIOBase):
 
 
 def describe(error: BaseException, locate: Locate) -> Error:
-    kinds = [kind for kind in type(error).__mro__ if kind.__module__ == "builtins" or kind is ForeignImport]
+    kinds = [kind for kind in type(error).__mro__ if kind in (vars(builtins).get(kind.__name__), ForeignImport)]
     try:
         message = str(error)[:1000]
     except BaseException:

@@ -43,11 +43,12 @@ def whole(y: Array, *others: Any) -> tuple[Any, ...]:
 EXAMPLES = solved_by(
     solution.choose_threshold,
     problem(0, 1.0, 7.0),
-    problem(1, 0.2, 0.7),
-    problem(2, 30000.0, 20000.0),
+    problem(1, 2.0, 7.0),
+    problem(2, 3.0, 2.0),
     problem(3, 4.0, 1.0),
-    problem(4, 0.8, 0.1),
+    problem(4, 8.0, 1.0),
 )
+ODD_COSTS = solved_by(solution.choose_threshold, problem(3, 0.07, 0.02), problem(1, 20000.0, 30000.0))
 UNSORTED = solved_by(
     solution.choose_threshold, shuffled(*problem(1, 1.0, 3.0)), shuffled(*problem(4, 5.0, 1.0))
 )
@@ -61,6 +62,11 @@ INTEGERS = solved_by(solution.choose_threshold, whole(*problem(1, 1, 3)), whole(
 @ordinary
 def values(choose_threshold: StandIn) -> None:
     expect(choose_threshold, EXAMPLES, cheapest)
+
+
+@test_case(name="Very small and very large costs", points=1)
+def any_costs(choose_threshold: StandIn) -> None:
+    expect(choose_threshold, ODD_COSTS, cheapest)
 
 
 @test_case(name="Candidates in any order", points=1)
@@ -85,4 +91,4 @@ def shape(choose_threshold: StandIn) -> None:
 
 @test_case(name="Arguments left unchanged", points=1)
 def arguments(choose_threshold: StandIn) -> None:
-    expect(choose_threshold, EXAMPLES, unchanged)
+    expect(choose_threshold, EXAMPLES + UNSORTED, unchanged)

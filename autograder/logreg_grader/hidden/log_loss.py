@@ -60,4 +60,4 @@ def shape(log_loss: StandIn) -> None:
 
 @test_case(name="Arguments left unchanged", points=1)
 def arguments(log_loss: StandIn) -> None:
-    expect(log_loss, EXAMPLES, unchanged)
+    expect(log_loss, EXAMPLES + CERTAIN, unchanged)

@@ -11,12 +11,9 @@ OK_FORMAT = False
 name = "plot_boundary"
 
 draw = Draw(name)
-X = np.column_stack(
-    [
-        np.ones(9),
-        *(draw.rng.permutation(np.linspace(-1.8, 1.8, 9) + draw.signed(9, low=0, high=0.1)) for _ in "12"),
-    ]
-)
+# As wide as the public data, so that a line which is long enough there is long enough here.
+SPREADS = [[-2, *(np.linspace(-1.5, 1.4, 7) + draw.signed(7, low=0, high=0.1)), 1.9] for _ in range(2)]
+X = np.column_stack([np.ones(9), *draw.rng.permuted(SPREADS, axis=1)])
 SLOPE, HEIGHT = draw.signed(2, low=0.35, high=0.55)
 THETA = np.array([HEIGHT, SLOPE, -1]) * draw.signed(1, low=1.5, high=3)
 Y = solution.predict(THETA, X).astype(float)

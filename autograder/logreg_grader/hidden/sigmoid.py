@@ -47,4 +47,4 @@ def shape(sigmoid: StandIn) -> None:
 
 @test_case(name="Arguments left unchanged", points=1)
 def arguments(sigmoid: StandIn) -> None:
-    expect(sigmoid, NUMBERS + ARRAYS, unchanged)
+    expect(sigmoid, ARRAYS + EXTREMES, unchanged)

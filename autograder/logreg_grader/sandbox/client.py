@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from logreg_grader.errors import UserError
@@ -101,3 +102,12 @@ class Sandbox:
             self._server.terminate()
         self._server.wait()
         self._errors.close()
+
+
+def can_confine() -> bool:
+    try:
+        with closing(Sandbox(memory_mb=100)) as sandbox:
+            sandbox.wait_until_ready()
+    except UserError:
+        return False
+    return True
