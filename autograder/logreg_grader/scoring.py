@@ -60,7 +60,10 @@ class Scorer:
 
     def score(self, questions: list[Question]) -> tuple[list[QuestionResult], Fit | None]:
         answers = {q.id: read_answers(self.session, self.submission, q) for q in questions if not q.is_code}
-        public = {question.id: self._public(question) for question in questions if question.is_code}
+        public: dict[str, tuple[Attempt, Part]] = {}
+        for question in (question for question in questions if question.is_code):
+            broken = [name for name, (attempt, _) in public.items() if not attempt.run.passed_cases]
+            public[question.id] = self._public(question, broken)
         fit = _fit(public["gradient_descent"][0]) if "gradient_descent" in public else None
         results = []
         for question in questions:
@@ -85,8 +88,11 @@ class Scorer:
             attempt.run.share < best.run.share for attempt in made if not attempt.setup.substitutes
         )
 
-    def _public(self, question: Question) -> tuple[Attempt, Part]:
-        best, helped = self._best(question, public_cases(question.id), self._setups(question))
+    def _public(self, question: Question, broken: list[str]) -> tuple[Attempt, Part]:
+        tries = self._setups(question)
+        if set(broken) & set(prerequisites(question)):  # start with what is likely to pass, and will not hang
+            tries = sorted(tries, key=lambda setup: not (setup.substitutes and words_in(setup.plan) & set(broken)))
+        best, helped = self._best(question, public_cases(question.id), tries)
         function = with_its_cost(self.session, self.submission, best.function, best.setup)
         verdict = verdict_on(function, best.run)
         return best, _part(best.run, points_of(question)[0], verdict, _credit(best.setup) if helped else "")

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from logreg_lab.archive import MB, Refused
@@ -31,6 +32,10 @@ class Document:
     name: str
     cells: list[Cell]
     is_notebook: bool
+
+    @cached_property
+    def text(self) -> str:
+        return "\n# %%\n".join(cell.source for cell in self.cells)
 
 
 def decode(data: bytes) -> str:

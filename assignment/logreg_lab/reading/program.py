@@ -1,5 +1,6 @@
 """Which statements a graded name needs. Training cells, plots and scratch work are never run."""
 
+import builtins
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
@@ -21,6 +22,12 @@ class Program:
         for index, statement in enumerate(self.statements):
             for name in statement.binds | statement.changes:
                 self._touching[name].append(index)
+        self._globals_set = {
+            function: re.split(r"\W+", " ".join(re.findall(r"\bglobal (.*)", statement.source)))
+            for statement in self.statements
+            if "global " in statement.source
+            for function in statement.defines - FUNCTIONS
+        }
 
     def bindings(self, name: str) -> list[int]:
         return [index for index in self._touching.get(name, ()) if name in self.statements[index].binds]
@@ -57,12 +64,14 @@ class Program:
             later = [index for index in touching if index > definition]
             return [definition, *(index for index in later if _adorns(self.statements[index], name))]
         bindings = self.bindings(name)
-        if not bindings:
-            return self._touching.get("*", [])
-        # Cells get moved about: a name that is set only further down is still found, and so is a helper's last def.
-        before = max(before, bindings[0] + 1, (definition or 0) + 1)
-        imports = [index for index in bindings if self.statements[index].is_import]
         found = []
+        if not bindings or bindings[0] >= before:
+            found = self._touching.get("*", []) + ([] if bindings else self._setters(name))
+            # A later `sum = 0` is not what was meant. Anything else may be: cells get moved about.
+            if not bindings or (definition is None and hasattr(builtins, name)):
+                return found
+        before = max(before, bindings[0] + 1, (definition or 0) + 1)  # a helper means its last def too
+        imports = [index for index in bindings if self.statements[index].is_import]
         for index in reversed([index for index in touching if index < before]):
             statement = self.statements[index]
             if name in statement.binds or not imports:  # `np.seterr(...)` and `plt.plot(...)` give nothing
@@ -70,6 +79,11 @@ class Program:
             if statement.always_binds and name in statement.binds:
                 break
         return found
+
+    def _setters(self, name: str) -> list[int]:
+        """Calls such as `set_up()`, to a function that declares `global name`."""
+        calls = [f"{function}(" for function, names in self._globals_set.items() if name in names]
+        return [at for call in calls for at, one in enumerate(self.statements) if one.source.startswith(call)]
 
 
 def _adorns(statement: Statement, name: str) -> bool:

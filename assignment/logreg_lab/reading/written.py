@@ -1,31 +1,38 @@
-"""Finding the written answers, by the labels around them."""
+"""Finding the written answers, by the labels around them. Cell metadata is never needed."""
 
 import re
+from itertools import islice
 
-from logreg_lab.reading.documents import Cell, Document
+from logreg_lab.reading.documents import Document
 
 MAX_ANSWER_CHARACTERS = 20_000
-PLACEHOLDER = re.compile(r"[*_]?Write your answer here\.?[*_]?")
-_CELL_BREAK = "# %%"
-_ENDS_CELL = re.compile(r'# ?%%|# In ?\[.*\]:|# <\w+cell>|"""\s*$')
-_ENDS_ANSWER = re.compile(r"\W*(Your answer|Written question) \(\S+\)|(# )?grader\.\w+\(|def \w+\(.*:")
+MAX_COPIES = 20  # of one label
+_PLACEHOLDER = re.compile(r"[*_]?Write your answer here\.?[*_]?")
+# Between cells: in our script and VS Code's, in Jupyter's export, and in Colab's.
+_CELL_BREAK = re.compile(r'^(# ?%%.*|# In ?\[[\d ]*\]:|"""[ \t]*)$', re.M)
+_NEXT_PART = re.compile(r"(Your answer|Written question) \(\S{1,60}\)|^(# )?grader\.check\(.(?P<checked>\w+)", re.M)
+_CODE_LINE = re.compile(r"^[^#\n]", re.M)
 
 
 def written_answer(document: Document, question: str) -> str | None:
     """The answer's text: "" if it was left blank, None if its place is gone."""
-    text = f"\n{_CELL_BREAK}\n".join(cell.source for cell in document.cells)
-    name = question.replace("_", r"\\?_")  # some editors escape underscores
-    labels = re.finditer(rf"Your answer \(`?{name}`?\)[:*]*", text)
-    answers = [
-        _after(text[label.end() :], question, document) for label, _ in zip(labels, range(20), strict=False)
-    ]
-    if not any(answers):  # the label was typed over
-        answers += [cell.source for cell in document.cells if cell.id == f"answer-{question}" and not answers]
-    if not answers and (prompt := re.search(rf"Written question \(`?{name}`?\)", text)):
-        rest = re.split(r"\n# ?%%.*", text[prompt.end() :], maxsplit=1)[1:]
-        answers = [found for part in rest if (found := _after(part, question, document, labelled=False))]
-    cleaned = [PLACEHOLDER.sub("", answer).strip() for answer in answers]
-    return next(filter(None, reversed(cleaned)), "") if cleaned else None
+    text, name = document.text, question.replace("_", r"\\?_")  # some editors escape underscores
+    labels = list(islice(re.finditer(rf"Your answer \(`?{name}`?\)[:*]*", text), MAX_COPIES))
+    for label in reversed(labels):
+        part, is_closed = _up_to_next_part(text, label.end(), question)
+        if not is_closed:  # its check has been moved or deleted, so trust only the label's own cell
+            part = _CELL_BREAK.split(part)[0]
+            if not document.is_notebook and text[text.rfind("\n", 0, label.start()) + 1] == "#":
+                part = _CODE_LINE.split(f"#{part}")[0][1:]
+        if answer := _tidied(part, document):
+            return answer
+    if labels:
+        return ""
+    if prompt := re.search(rf"Written question \(`?{name}`?\)", text):  # the label was typed over
+        part, is_closed = _up_to_next_part(text, prompt.end(), question)
+        if is_closed and (gap := _CELL_BREAK.search(part) or re.search(r"\n\n(?=#)", part)):
+            return _tidied(part[gap.end() :], document) or None
+    return None
 
 
 def written_problem(question: str, answer: str | None) -> str:
@@ -35,24 +42,15 @@ def written_problem(question: str, answer: str | None) -> str:
     return "" if answer else "The written answer is blank."
 
 
-def _after(text: str, question: str, document: Document, labelled: bool = True) -> str:
-    """All up to the question's own check. Where that has moved, only the rest of the label's cell."""
-    first, *rest = text[: 10 * MAX_ANSWER_CHARACTERS].split("\n")
-    lines, cell_end = [first], None
-    for line in rest:
-        if _ENDS_ANSWER.match(line):
-            if re.match(rf"(# )?grader\.check\(.{question}.\)", line):
-                return _join(lines, document)
-            break
-        is_code = not document.is_notebook and line and not line.startswith("#") and "# %%" not in text[:2000]
-        if cell_end is None and (_ENDS_CELL.match(line) or is_code and "\n#" in text[: len(first) + 3]):
-            cell_end = len(lines)
-        lines.append(line)
-    return _join(lines[:cell_end], document) if labelled else ""
+def _up_to_next_part(text: str, start: int, question: str) -> tuple[str, bool]:
+    """The text, and whether the question's own check ends it."""
+    rest = text[start : start + 10 * MAX_ANSWER_CHARACTERS]
+    end = _NEXT_PART.search(rest)
+    return (rest[: rest.rfind("\n", 0, end.start()) + 1], end["checked"] == question) if end else (rest, False)
 
 
-def _join(lines: list[str], document: Document) -> str:
-    kept = ["" if _ENDS_CELL.match(line) else line for line in lines]
+def _tidied(part: str, document: Document) -> str:
+    part = _CELL_BREAK.sub("", part)
     if not document.is_notebook:
-        kept = [re.sub(r'^# ?|^r?"""|"""$', "", line) for line in kept]
-    return PLACEHOLDER.sub("", re.sub(r"\n\s*\n", "\n\n", "\n".join(kept))).strip()
+        part = re.sub(r'(?m)^# ?|^r?"""|"""$', "", part)
+    return re.sub(r"\n\s*\n", "\n\n", _PLACEHOLDER.sub("", part)).strip()

@@ -15,8 +15,21 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from logreg_lab.running.outcome import Error, Outcome
+from logreg_lab.running.reach import LIBRARIES
 from logreg_lab.running.wire import MAX_ARRAY_BYTES, Channel, plain
 from logreg_lab.running.workspace import Workspace
+
+
+LOADED_ON_DEMAND = ["mpl_toolkits", "pylab", "fontTools", "contourpy"]  # by matplotlib
+
+
+class _NothingElseInstalled:
+    """NumPy tries optional libraries. It must find them missing on every machine, not unreadable on some."""
+
+    @staticmethod
+    def find_spec(name: str, path: object, target: object = None) -> None:
+        if path is None and name not in (*LIBRARIES, *LOADED_ON_DEMAND) and not name.startswith("_"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
 class SharedState:
@@ -49,6 +62,7 @@ def serve(connection: socket.socket, state: SharedState) -> None:
         return np.asarray(reply["value"])[()]
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # how a call that runs too long is stopped
+    sys.meta_path.insert(0, _NothingElseInstalled())
     random.seed(0)
     np.random.seed(0)
     workspace = Workspace({}, [], ask)

@@ -9,18 +9,21 @@ import sys
 import sysconfig
 import termios
 from collections.abc import Iterator
+from contextlib import suppress
 from fcntl import F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_GETFL, F_SETFD, F_SETFL
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import landlock
 import psutil
 
+from logreg_lab.running.worker import LOADED_ON_DEMAND
+
 SANDBOX_ID = 61_234  # as user and as group; it needs no account
 MAX_FILE_BYTES = 16_000_000
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
-LAZY_LIBRARIES = ["mpl_toolkits", "pylab.py", "fontTools", "contourpy"]  # matplotlib loads these on demand
 
 # All else fails with EPERM: sockets, new processes, signals, ptrace, chmod, links, mounts.
 ALLOWED_CALLS = """
@@ -90,7 +93,7 @@ def _file_rules(scratch: Path) -> Any:
     ]
     shared = Path(sys.base_prefix, "lib").glob("*.so*")
     folders = [readable for root in (standard, *map(Path, system)) for readable in _around(root, packages)]
-    for path in {*folders, *shared, *_loaded_libraries()}:
+    for path in {*folders, *shared, *_libraries()}:
         if path.exists():
             ctypes.set_errno(0)
             rules.allow(path, rules=access.READ_FILE | access.READ_DIR if path.is_dir() else access.READ_FILE)
@@ -113,16 +116,14 @@ def _around(root: Path, holes: set[Path]) -> Iterator[Path]:
                 yield from _around(child, holes)
 
 
-def _loaded_libraries() -> Iterator[Path]:
-    """NumPy, matplotlib, what they have loaded, and logreg_lab."""
-    for name, module in list(sys.modules.items()):
-        if "." not in name and name not in (*sys.stdlib_module_names, "__main__", "logreg_grader"):
-            for folder in map(Path, getattr(module, "__path__", [])):
-                yield from (
-                    folder,
-                    *folder.parent.glob("*.libs"),
-                    *(folder.parent / lazy for lazy in LAZY_LIBRARIES),
-                )
+def _libraries() -> Iterator[Path]:
+    """NumPy, matplotlib, what they load, and logreg_lab."""
+    loaded = {name.partition(".")[0] for name in sys.modules} - sys.stdlib_module_names
+    for name in {*loaded, *LOADED_ON_DEMAND} - {"__main__", "logreg_grader"}:
+        with suppress(ValueError):  # a module that some extension made up, with no file
+            if spec := find_spec(name):
+                for path in map(Path, spec.submodule_search_locations or [spec.origin or os.devnull]):
+                    yield from (path, *path.parent.glob("*.libs"))
 
 
 def _call_filter() -> Any:

@@ -1,0 +1,102 @@
+"""The fair-grading rules and the general recognisers. `logreg verify` covers the catalogue."""
+
+import pytest
+from works import RIGHT, lost, question, script
+
+from logreg_grader.hidden_inputs import hidden_cases
+from logreg_grader.record import trusted_stand_in
+from logreg_lab.checking.runs import run_cases
+
+FLIPPED = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
+
+
+def test_one_sign_error_costs_one_question_and_the_credit_is_shown(grade):
+    result = grade(script(sigmoid=FLIPPED))
+    assert lost(result) == {"sigmoid": 6}
+    helped = [one.id for one in result.questions if one.public.follow_through]
+    assert helped == ["predict_proba", "cost", "gradient", "gradient_descent", "predict"]
+    assert "Follow-through credit" in question(result, "cost").public.feedback
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def predict_proba(theta, X):\n    return sigmoid(score=X @ theta)",
+        "squash = sigmoid\ndef predict_proba(theta, X):\n    return squash(X @ theta)",
+        "def predict_proba(theta, X, link=sigmoid):\n    return link(X @ theta)",
+        "def predict_proba(theta, X):\n    return [sigmoid(float(row @ theta)) for row in X]",
+    ],
+)
+def test_follow_through_reaches_keywords_aliases_and_defaults(grade, code):
+    renamed = "def sigmoid(score):\n    return 1 / (1 + np.exp(score))"
+    assert lost(grade(script(sigmoid=renamed, predict_proba=code))) == {"sigmoid": 6}
+
+
+def test_two_mistakes_each_get_their_own_hint(grade):
+    result = grade(script(sigmoid=FLIPPED, gradient=RIGHT["gradient"].replace(" / len(y)", "")))
+    assert lost(result) == {"sigmoid": 6, "gradient": 10}
+    assert list(question(result, "gradient").public.mistakes) == ["gradient.sum_for_mean"]
+
+
+def test_a_function_cannot_borrow_its_own_reference(grade):
+    result = grade(script(sigmoid="def sigmoid(z):\n    return predict_proba(np.ones(1), np.reshape(z, (-1, 1)))"))
+    assert lost(result) == {"sigmoid": 6}
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "case"),
+    [
+        ("gradient", "return X.T @ (predict_proba(theta, X) - y) / len(y)", "return (X.T @ (predict_proba(theta, X) - y) / len(y))[:, None]", "Shape (n,)"),
+        ("gradient_descent", "theta = theta - ", "theta -= ", "Arguments left unchanged"),
+        ("predict", ">=", ">", "A tie at the threshold gives 1"),
+        ("boundary_line", "theta[2] == 0", "False", "ValueError for a vertical boundary"),
+    ],
+)
+def test_a_small_slip_loses_only_its_own_case(grade, name, old, new, case):
+    result = grade(script(**{name: RIGHT[name].replace(old, new)}))
+    assert list(lost(result)) == [name]
+    for part in (question(result, name).public, question(result, name).hidden):
+        assert [line for line in part.feedback.split("\n") if line.startswith("✗")] == [f"✗ {case}"]
+
+
+SLOPE = "X.T @ (predict_proba(theta, X) - y) / len(y)"
+RECOGNISED = {
+    "factor": ("gradient", f"return 3 * {SLOPE}"),
+    "sign": ("predict_proba", "return -sigmoid(X @ theta)"),
+    "offset": ("cost", "return log_loss(y, predict_proba(theta, X)) + 1"),
+    "factor_m": ("predict_proba", "return sigmoid(X @ theta) / len(X)"),
+    "wrong_order": ("predict_proba", "return np.sort(sigmoid(X @ theta))"),
+    "wrong_shape": ("gradient", f"return ({SLOPE})[None]"),
+    "wrong_size": ("gradient", f"return np.append({SLOPE}, 0)"),
+    "ignored_argument": ("gradient", "return X.T @ (0.4 - y) / len(y)"),
+    "changed_argument": ("gradient", f"slope = {SLOPE}\n    y *= 2\n    return slope"),
+    "no_return": ("gradient", f"print({SLOPE})"),
+    "constant": ("cost", "return 0.693"),
+    "imprecise": ("predict_proba", "return np.round(sigmoid(X @ theta), 4)"),
+    "keeps_state": ("cost", "kept.append(log_loss(y, predict_proba(theta, X)))\n    return sum(kept)"),
+    "disagrees_with_cost": ("gradient", "return X.T @ (predict_proba(theta, X) ** 2 - y) / len(y)"),
+}
+
+
+@pytest.mark.parametrize("label", RECOGNISED)
+def test_a_mistake_outside_the_catalogue_is_still_described(grade, label):
+    name, body = RECOGNISED[label]
+    head = RIGHT[name].split("\n")[0]
+    result = grade(script(**{name: f"kept = []\n{head}\n    {body}"}))
+    assert list(lost(result)) == [name]
+    assert list(question(result, name).public.mistakes) == [f"general.{label}"]
+
+
+def test_an_unknown_mistake_gets_the_call_and_no_guess(grade):
+    part = question(grade(script(sigmoid="def sigmoid(z):\n    return np.sin(z)")), "sigmoid").public
+    assert part.mistakes == {}
+    assert part.feedback == "Call:     sigmoid(z=2.0)\nExpected: 0.880797\nGot:      0.909297"
+
+
+def test_hidden_inputs_follow_the_seed():
+    def inputs(seed):
+        function = trusted_stand_in("gradient", RIGHT["gradient"])
+        run_cases(hidden_cases.__wrapped__("gradient", seed), {"gradient": function})
+        return repr([arguments for arguments, _ in function.calls])
+
+    assert inputs(1) == inputs(1) != inputs(2)
