@@ -40,6 +40,10 @@ def points_outside(info: ZipInfo) -> bool:
     return bool(re.match(r"/.|\.\.(/|$)|[A-Za-z]:/", name)) or stat.S_ISLNK(info.external_attr >> 16)
 
 
+def _on_disk(name: str, path: Path) -> File:
+    return File(name, path.stat().st_size, lambda: path.open("rb"))
+
+
 def _is_ignored(name: str) -> bool:
     return any(part in IGNORED or part.startswith("._") for part in name.lower().split("/"))
 
@@ -57,7 +61,7 @@ class Upload:
         if path.is_dir():
             files = self._in_folder(path.resolve(), path.resolve())
         else:
-            files = iter([File(path.name, path.stat().st_size, partial(path.open, "rb"))])
+            files = iter([_on_disk(path.name, path)])
         return self._unzipped(files, depth=0)
 
     def read(self, file: File) -> bytes:
@@ -105,7 +109,7 @@ class Upload:
             elif path.is_dir():
                 yield from self._in_folder(root, path)
             elif path.is_file():
-                yield File(name, path.stat().st_size, partial(path.open, "rb"))
+                yield _on_disk(name, path)
 
     def _in_zip(self, file: File) -> Iterator[File]:
         data = self.read(file)

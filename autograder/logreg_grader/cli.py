@@ -1,6 +1,7 @@
 """The `logreg` command. Each subcommand imports what it needs, so that --help is instant."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ EXISTING = click.Path(exists=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
+out = partial(click.option, "--out", type=FOLDER, show_default=True, help="The folder to write into.")
 config = click.option("--config", type=FILE, help="The course file. Without it, the defaults apply.")
 unconfined = click.option(
     "--unconfined", is_flag=True, help="Run student code with no sandbox (macOS, Windows)."
@@ -24,12 +26,6 @@ roster = click.option(
     "--roster", type=FILE, help="Your exported Canvas gradebook or Moodle worksheet, to fill in."
 )
 column = click.option("--column", help="The assignment's column in the Canvas gradebook.")
-
-
-def out(default: str) -> Any:
-    return click.option(
-        "--out", type=FOLDER, default=default, show_default=True, help="The folder to write into."
-    )
 
 
 class Commands(click.Group):
@@ -56,7 +52,7 @@ def main() -> None:
 
 
 @main.command()
-@out("dist")
+@out(default="dist")
 @config
 def build(out: Path, config: Path | None) -> None:
     """Write student.zip, autograder.zip and the staff key."""
@@ -67,7 +63,7 @@ def build(out: Path, config: Path | None) -> None:
 
 @main.command()
 @click.argument("submission", type=EXISTING)
-@out("result")
+@out(default="result")
 @release
 @unconfined
 @config
@@ -82,7 +78,7 @@ def grade(submission: Path, out: Path, release: bool, unconfined: bool, config: 
 
 @main.command()
 @click.argument("source", type=EXISTING)
-@out("graded")
+@out(default="graded")
 @click.option("--jobs", type=click.IntRange(min=1), help="How many to grade at once.  [default: every core]")
 @roster
 @column
@@ -122,7 +118,7 @@ def verify(seeds: int, config: Path | None) -> None:
 
 
 @main.command()
-@out("demo")
+@out(default="demo")
 @config
 def demo(out: Path, config: Path | None) -> None:
     """Build, then grade a made-up class."""

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from logreg_grader.course import Course
-from logreg_grader.result import Part, QuestionResult, Result, WrittenAnswer, grader_fault
-from logreg_grader.sandbox.client import Sandbox
-from logreg_grader.scoring import Scorer, points_of
 from logreg_lab.archive import Refused
 from logreg_lab.reading.submission import NothingToGrade, Submission, find_submission
 from logreg_lab.reading.written import MAX_ANSWER_CHARACTERS, written_answer
 from logreg_lab.running.launch import spawn
 from logreg_lab.running.session import Session
 from logreg_lab.text import printable
+
+from logreg_grader.course import Course
+from logreg_grader.result import Part, QuestionResult, Result, WrittenAnswer, grader_fault
+from logreg_grader.sandbox.client import Sandbox
+from logreg_grader.scoring import Scorer, points_of
 
 UNCONFINED = "Graded without confinement: the code could reach the grader's files."
 NEEDS_A_LOOK = {

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
 from logreg_lab.checking.expect import Array, Example
 from logreg_lab.checking.otter_files import Case, load_cases
 
@@ -29,9 +28,9 @@ class Draw:
     def __init__(self, question: str) -> None:
         self.rng = np.random.default_rng([_SEED.get(), zlib.crc32(question.encode())])
 
-    def signed(self, *shape: int, low: float = 0.3, high: float = 2) -> Array:
+    def signed(self, *shape: int, low: float = 0.3, high: float = 2) -> Any:
         """Numbers of either sign, away from 0, which hides mistakes."""
-        return np.round(self.rng.uniform(low, high, shape) * self.rng.choice([-1, 1], shape), 3)
+        return np.copysign(self.rng.uniform(low, high, shape).round(3), self.rng.choice([-1, 1], shape))
 
     def integers(self, *shape: int) -> Any:
         return self.rng.choice([-3, -2, -1, 1, 2, 3], shape)

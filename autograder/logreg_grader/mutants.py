@@ -39,7 +39,9 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
             yield from (ast.BinOp(left, other(), right) for other in OTHER_OPERATORS.get(type(op), []))
             yield from (left, right)
         case ast.Compare(left=left, ops=[op], comparators=comparators):
-            yield from (ast.Compare(left, [other()], comparators) for other in OTHER_OPERATORS.get(type(op), []))
+            yield from (
+                ast.Compare(left, [other()], comparators) for other in OTHER_OPERATORS.get(type(op), [])
+            )
         case ast.UnaryOp(operand=inner) | ast.Attribute(attr="T", value=inner):
             yield inner
         case ast.Constant(value=int() | float() as value):

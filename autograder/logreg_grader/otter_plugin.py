@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from logreg_lab.checking.otter_files import as_otter_file
 from otter.plugins import AbstractOtterPlugin
 
 from logreg_grader.course import Course
 from logreg_grader.render import summary
 from logreg_grader.result import Result
-from logreg_lab.checking.otter_files import as_otter_file
 
 
-class HandOver(AbstractOtterPlugin):  # type: ignore[misc]
+class HandOver(AbstractOtterPlugin):
     def before_grading(self, _config: Any) -> None:
         submission = Path(self.submission_path)
         source = submission.parents[1] / "source"

@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from logreg_reference import solution
 
 from logreg_grader.result import Fit
-from logreg_reference import solution
 
 WIDTH, HEIGHT = 300, 220
 

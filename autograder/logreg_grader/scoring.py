@@ -9,11 +9,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-
-from logreg_grader.course import Course
-from logreg_grader.hidden_answers import WrongAnswer
-from logreg_grader.hidden_inputs import hidden_cases
-from logreg_grader.result import Fit, Part, QuestionResult
 from logreg_lab.checking.expect import numbers
 from logreg_lab.checking.otter_files import Case, public_cases
 from logreg_lab.checking.runs import Attempt, Run, attempts, run_cases
@@ -26,6 +21,11 @@ from logreg_lab.running.outcome import Outcome
 from logreg_lab.running.session import Session, Setup
 from logreg_lab.text import listed
 from logreg_reference import solution
+
+from logreg_grader.course import Course
+from logreg_grader.hidden_answers import WrongAnswer
+from logreg_grader.hidden_inputs import hidden_cases
+from logreg_grader.result import Fit, Part, QuestionResult
 
 PUBLIC_SHARE = 0.25  # of a code question's points
 
@@ -91,7 +91,9 @@ class Scorer:
     def _public(self, question: Question, broken: list[str]) -> tuple[Attempt, Part]:
         tries = self._setups(question)
         if set(broken) & set(prerequisites(question)):  # start with what is likely to pass, and will not hang
-            tries = sorted(tries, key=lambda setup: not (setup.substitutes and words_in(setup.plan) & set(broken)))
+            tries = sorted(
+                tries, key=lambda setup: not (setup.substitutes and words_in(setup.plan) & set(broken))
+            )
         best, helped = self._best(question, public_cases(question.id), tries)
         function = with_its_cost(self.session, self.submission, best.function, best.setup)
         verdict = verdict_on(function, best.run)

@@ -8,6 +8,11 @@ from itertools import zip_longest
 from pathlib import Path
 
 import click
+from logreg_lab.checking.otter_files import public_cases
+from logreg_lab.checking.runs import run_cases
+from logreg_lab.checking.verdict import verdict_on
+from logreg_lab.questions import QUESTIONS
+from logreg_reference.catalogue import accepted_mutants, mistakes, styles
 
 from logreg_grader import handout
 from logreg_grader.course import Course
@@ -18,11 +23,6 @@ from logreg_grader.mutants import mutants
 from logreg_grader.record import public_run, trusted_stand_in
 from logreg_grader.result import Result
 from logreg_grader.sandbox.client import can_confine
-from logreg_lab.checking.otter_files import public_cases
-from logreg_lab.checking.runs import run_cases
-from logreg_lab.checking.verdict import verdict_on
-from logreg_lab.questions import QUESTIONS
-from logreg_reference.catalogue import accepted_mutants, mistakes, styles
 
 Misses = Iterator[str | None]  # one item for each thing tried: None where it held
 
@@ -41,7 +41,9 @@ class Proof:
         """Through the whole grader, as a script in which all else is right."""
         answers = [f"{name} = {value!r}" for name, value in handout.right_answers().items()]
         imports = "import numpy as np\nimport matplotlib.pyplot as plt"
-        return self.grade_text("\n\n".join([imports, *{**handout.solution_code(), **code}.values(), *answers]))
+        return self.grade_text(
+            "\n\n".join([imports, *{**handout.solution_code(), **code}.values(), *answers])
+        )
 
     def grade_text(self, text: str) -> Result:
         (self.folder / "work").write_text(text, encoding="utf-8")
@@ -60,9 +62,15 @@ class Proof:
     def styles_together(self) -> Misses:
         """Mixed in whole submissions, since one style must also work on top of another."""
         for chosen in zip_longest(*(styles(name).values() for name in self.functions)):
-            result = self.grade({name: code for name, code in zip(self.functions, chosen, strict=True) if code})
+            result = self.grade(
+                {name: code for name, code in zip(self.functions, chosen, strict=True) if code}
+            )
             hinted = [question.id for question in result.questions if question.public.mistakes]
-            yield f"a mix of right styles fails or is hinted in {_lost(result) + hinted}" if _lost(result) + hinted else None
+            yield (
+                f"a mix of right styles fails or is hinted in {_lost(result) + hinted}"
+                if _lost(result) + hinted
+                else None
+            )
 
     def styles_on_seeds(self) -> Misses:
         for name in self.functions:
@@ -77,7 +85,11 @@ class Proof:
                 result = self.grade({name: mistake.spellings[0]})
                 named = [hint for question in result.questions for hint in question.public.mistakes]
                 holds = _lost(result) == [name] and named[:1] == [mistake.id]
-                yield None if holds else f"{mistake.id} loses points in {_lost(result)}, and is named as {named}"
+                yield (
+                    None
+                    if holds
+                    else f"{mistake.id} loses points in {_lost(result)}, and is named as {named}"
+                )
 
     def spellings_named(self) -> Misses:
         for name in self.functions:
@@ -89,7 +101,9 @@ class Proof:
                         named = [hint.id for hint in hints]
                         yield f"{mistake.id} ({number}) is named as {named}. After an edit, run `make generated`"
                     else:
-                        caught = not public_run(name, code).passed_cases or not _passes_hidden(name, code, self.seeds[0])
+                        caught = not public_run(name, code).passed_cases or not _passes_hidden(
+                            name, code, self.seeds[0]
+                        )
                         yield None if caught else f"{mistake.id} ({number}) passes the hidden cases"
 
     def mutants_caught(self) -> Misses:
@@ -108,24 +122,44 @@ class Proof:
 
     def shortcuts(self) -> Misses:
         for value in ["None", "0", "1", "0.5", "np.zeros(3)", "arguments[0]", "(arguments[0], [])"]:
-            result = self.grade({name: f"def {name}(*arguments):\n    return {value}" for name in self.functions})
-            earning = [question.id for question in result.questions if question.id in self.functions and question.score]
+            result = self.grade(
+                {name: f"def {name}(*arguments):\n    return {value}" for name in self.functions}
+            )
+            earning = [
+                question.id
+                for question in result.questions
+                if question.id in self.functions and question.score
+            ]
             yield f"always returning {value} earns points in {earning}" if earning else None
         result = self.grade({name: _lookup(name) for name in self.functions})
         code = [question for question in result.questions if question.id in self.functions]
-        earned, possible = sum(question.score for question in code), sum(question.max_score for question in code)
+        earned, possible = (
+            sum(question.score for question in code),
+            sum(question.max_score for question in code),
+        )
         click.echo(f"      looking up the public inputs earns {earned:g} of {possible:g} code points")
         yield f"a lookup table earns {earned:g} of {possible:g}" if earned > possible / 3 else None
 
     def same_demands(self) -> Misses:
         for name in self.functions:
-            public, hidden = ([case.title for case in cases] for cases in (public_cases(name), hidden_cases(name, self.seeds[0])))
+            public, hidden = (
+                [case.title for case in cases]
+                for cases in (public_cases(name), hidden_cases(name, self.seeds[0]))
+            )
             has_gate = any(case.is_ordinary for case in hidden_cases(name, self.seeds[0]))
-            yield None if set(hidden) <= set(public) and has_gate else f"{name}: a hidden case has no public twin, or none is @ordinary"
+            yield (
+                None
+                if set(hidden) <= set(public) and has_gate
+                else f"{name}: a hidden case has no public twin, or none is @ordinary"
+            )
 
 
 def _lost(result: Result) -> list[str]:
-    return [question.id for question in result.questions if not (question.public.passed and question.hidden.passed)]
+    return [
+        question.id
+        for question in result.questions
+        if not (question.public.passed and question.hidden.passed)
+    ]
 
 
 def _passes_hidden(name: str, code: str, seed: int) -> bool:
@@ -147,7 +181,9 @@ def _lookup(name: str) -> str:
 def verify_all(course: Course, seeds: int) -> bool:
     """Every function is proved, on or off, so that turning one on later is safe."""
     settings = course.model_dump()
-    settings["questions"] = {name: settings["questions"].get(name, {}) | {"enabled": True} for name in QUESTIONS}
+    settings["questions"] = {
+        name: settings["questions"].get(name, {}) | {"enabled": True} for name in QUESTIONS
+    }
     all_hold = True
     with tempfile.TemporaryDirectory() as folder, Grader(Course(**settings), can_confine()) as grader:
         proof = Proof(grader, Path(folder), range(course.seed, course.seed + seeds))
@@ -156,7 +192,10 @@ def verify_all(course: Course, seeds: int) -> bool:
             ("functions: every hidden case repeats a public one", proof.same_demands()),
             (f"right styles pass on {seeds} hidden seeds", proof.styles_on_seeds()),
             ("mixes of right styles get full marks and no hint", proof.styles_together()),
-            ("mistakes lose points in their own question alone, and get their own hint", proof.mistakes_cost_once()),
+            (
+                "mistakes lose points in their own question alone, and get their own hint",
+                proof.mistakes_cost_once(),
+            ),
             ("spellings of those mistakes fail a public case and are named", proof.spellings_named()),
             ("mutants of the reference are caught, or listed with a reason", proof.mutants_caught()),
             ("shortcuts earn nothing, or at most a third for a lookup table", proof.shortcuts()),

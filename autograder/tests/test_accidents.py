@@ -21,7 +21,11 @@ IN_A_FUNCTION = {
     "abort": (["import os", "os.abort()"], "crashed"),
     "closed channel": (["import os", "os.closerange(0, 64)"], "crashed"),
     "noise on the channel": (
-        ["import os, contextlib", "for fd in range(3, 20):", "    with contextlib.suppress(OSError): os.write(fd, b'x' * 99)"],
+        [
+            "import os, contextlib",
+            "for fd in range(3, 20):",
+            "    with contextlib.suppress(OSError): os.write(fd, b'x' * 99)",
+        ],
         "crashed",
     ),
     "input": (["z = input('z? ')"], r"input\(\).*z\? "),
@@ -41,7 +45,10 @@ IN_A_FUNCTION = {
         ["class Odd(Exception):", "    def __str__(self): raise self", "raise Odd"],
         "cannot be printed",
     ),
-    "error with control codes": ([r"raise ValueError('\x1b[2J\x00\ud800' + 'x' * 10**6)"], "ValueError: \ufffd"),
+    "error with control codes": (
+        [r"raise ValueError('\x1b[2J\x00\ud800' + 'x' * 10**6)"],
+        "ValueError: \ufffd",
+    ),
     "KeyboardInterrupt": (["raise KeyboardInterrupt"], "stopped"),
     "NumPy broken for everyone": (["np.exp = np.log = np.mean = None"], "not callable"),
     "NumPy's array broken": (["np.array = np.asarray = None", "return 0"], "."),
@@ -71,10 +78,17 @@ HARMLESS_IN_A_FUNCTION = {
     "display": ["display(z)"],
     "a file of its own": ["open('log.txt', 'a').write('called')"],
     "a short nap": ["import time", "time.sleep(0.0001)"],
-    "a thread": ["import threading", "thread = threading.Thread(target=int)", "thread.start()", "thread.join()"],
+    "a thread": [
+        "import threading",
+        "thread = threading.Thread(target=int)",
+        "thread.start()",
+        "thread.join()",
+    ],
     "warnings as errors afterwards": ["import warnings", "warnings.filterwarnings('error', 'unrelated')"],
     "closed stdout": ["import sys", "sys.stdout.close()"],
-    "libraries loaded late": ["import decimal, fractions, statistics, sqlite3, numpy.polynomial, mpl_toolkits.mplot3d, pylab, numpy.testing, numpy.fft"],
+    "libraries loaded late": [
+        "import decimal, fractions, statistics, sqlite3, numpy.polynomial, mpl_toolkits.mplot3d, pylab, numpy.testing, numpy.fft"
+    ],
 }
 
 
@@ -115,20 +129,37 @@ def test_code_that_no_function_needs_costs_nothing(grade, name, place):
 
 GUARDED = "def log_loss(y, p):\n    p = np.clip(p, eps, 1 - eps)\n    return -sum(y * np.log(p) + (1 - y) * np.log(1 - p)) / len(y)"
 STILL_RIGHT = {
-    "names shadowed later": {"log_loss": f"eps = 1e-15\n{GUARDED}", "after": "np = 5\nsum = 0\nlen = 3\neps = 0.1"},
+    "names shadowed later": {
+        "log_loss": f"eps = 1e-15\n{GUARDED}",
+        "after": "np = 5\nsum = 0\nlen = 3\neps = 0.1",
+    },
     "constant set later": {"log_loss": GUARDED, "after": "eps = 1e-15"},
     "constant put right later": {"log_loss": f"eps = 0\n{GUARDED}", "after": "eps = 1e-15"},
-    "constant in a table": {"log_loss": f"table = {{}}\ntable.update(a=1e-15)\neps = table['a']; other = 1\n{GUARDED}"},
-    "constant set by a function": {"log_loss": f"def set_up():\n    global eps\n    eps = 1e-15\nset_up()\n{GUARDED}"},
-    "fallback import": {"sigmoid": "try:\n    from scipy.special import expit\nexcept ImportError:\n    expit = lambda z: 1 / (1 + np.exp(-z))\nsigmoid = expit"},
-    "hints from a missing library": {"sigmoid": "import pandas as pd\n" + RIGHT["sigmoid"].replace("(z)", "(z: pd.Series)", 1)},
-    "under the main guard": {"sigmoid": "if __name__ == '__main__':\n    def sigmoid(z):\n        return 1 / (1 + np.exp(-z))\n    input()"},
+    "constant in a table": {
+        "log_loss": f"table = {{}}\ntable.update(a=1e-15)\neps = table['a']; other = 1\n{GUARDED}"
+    },
+    "constant set by a function": {
+        "log_loss": f"def set_up():\n    global eps\n    eps = 1e-15\nset_up()\n{GUARDED}"
+    },
+    "fallback import": {
+        "sigmoid": "try:\n    from scipy.special import expit\nexcept ImportError:\n    expit = lambda z: 1 / (1 + np.exp(-z))\nsigmoid = expit"
+    },
+    "hints from a missing library": {
+        "sigmoid": "import pandas as pd\n" + RIGHT["sigmoid"].replace("(z)", "(z: pd.Series)", 1)
+    },
+    "under the main guard": {
+        "sigmoid": "if __name__ == '__main__':\n    def sigmoid(z):\n        return 1 / (1 + np.exp(-z))\n    input()"
+    },
     "timed cell": {"sigmoid": "%%time\n" + RIGHT["sigmoid"]},
     "beside a syntax error": {"sigmoid": RIGHT["sigmoid"] + "\nprint 'done'"},
     "broken copy further down": {"after": "def sigmoid(z)\n    return"},
     "wrong first attempt": {"before": "def sigmoid(z):\n    return z"},
-    "vectorised afterwards": {"sigmoid": "def sigmoid(z):\n    return 1 / (1 + np.exp(-float(z)))\nsigmoid = np.vectorize(sigmoid)"},
-    "dataclass": {"sigmoid": "from dataclasses import dataclass\n@dataclass\nclass Curve:\n    top: float = 1\n    def __call__(self, z):\n        return self.top / (1 + np.exp(-z))\nsigmoid = Curve()"},
+    "vectorised afterwards": {
+        "sigmoid": "def sigmoid(z):\n    return 1 / (1 + np.exp(-float(z)))\nsigmoid = np.vectorize(sigmoid)"
+    },
+    "dataclass": {
+        "sigmoid": "from dataclasses import dataclass\n@dataclass\nclass Curve:\n    top: float = 1\n    def __call__(self, z):\n        return self.top / (1 + np.exp(-z))\nsigmoid = Curve()"
+    },
     "star import in use": {"sigmoid": "from numpy import *\ndef sigmoid(z):\n    return 1 / (1 + exp(-z))"},
 }
 
@@ -143,14 +174,19 @@ def test_a_missing_colon_names_its_line_in_a_script_and_its_cell_in_a_notebook(g
     broken = RIGHT["log_loss"].replace("):", ")", 1)
     text = script(log_loss=broken)
     line = text.split("\n").index("def log_loss(y, p)") + 1
-    for work, place in [(text, f"work.py, line {line}:"), (notebook(log_loss=broken), ", line 1: def log_loss(y, p)")]:
+    for work, place in [
+        (text, f"work.py, line {line}:"),
+        (notebook(log_loss=broken), ", line 1: def log_loss(y, p)"),
+    ]:
         result = grade(work)
         assert lost(result) == {"log_loss": 8}
         assert place in question(result, "log_loss").public.feedback
 
 
 def test_a_stray_space_before_a_def_spares_the_function_above(grade):
-    result = grade("import numpy as np\n" + RIGHT["sigmoid"] + "\n " + RIGHT["add_intercept"] + "\n" + RIGHT["log_loss"])
+    result = grade(
+        "import numpy as np\n" + RIGHT["sigmoid"] + "\n " + RIGHT["add_intercept"] + "\n" + RIGHT["log_loss"]
+    )
     assert [one.id for one in result.questions if one.score] == ["sigmoid", "log_loss"]
     assert "SyntaxError" in question(result, "add_intercept").public.feedback
 

@@ -1,11 +1,10 @@
 """Concept answers and written answers."""
 
 import pytest
-from works import cells, lost, notebook, question, script
-
 from logreg_grader import handout
 from logreg_lab.checking.answers import LETTERS
 from logreg_reference.key import ANSWERS
+from works import cells, lost, notebook, question, script
 
 TRUE = ANSWERS["line_problems"].right
 FALSE = next(iter(ANSWERS["line_problems"].wrong))
@@ -61,7 +60,7 @@ def written(result):
     return next(answer.text for answer in result.written if answer.id == "why_not_mse")
 
 
-PROSE = "With $\\theta^\\top x$ it isn't <b>convex</b>.\n\n# A heading\n- so descent \"sticks\"\ndef not_code(): said I"
+PROSE = 'With $\\theta^\\top x$ it isn\'t <b>convex</b>.\n\n# A heading\n- so descent "sticks"\ndef not_code(): said I'
 
 
 @pytest.mark.parametrize("write", [notebook, script])
@@ -83,9 +82,18 @@ def text_cell(source):
 EDITS = {
     "label typed over": (lambda all, at: all.__setitem__(at, text_cell("Not convex.")), "Not convex."),
     "in a new cell": (lambda all, at: all.insert(at + 1, text_cell("Not convex.")), "Not convex."),
-    "on the label's line": (lambda all, at: all[at].update(source="**Your answer (why_not_mse):** Not convex."), "Not convex."),
-    "under the placeholder": (lambda all, at: all[at].update(source=all[at].source + "\nNot convex."), "Not convex."),
-    "check deleted": (lambda all, at: (all[at].update(source=all[at].source + "Not convex."), all.pop(at + 1)), "Not convex."),
+    "on the label's line": (
+        lambda all, at: all[at].update(source="**Your answer (why_not_mse):** Not convex."),
+        "Not convex.",
+    ),
+    "under the placeholder": (
+        lambda all, at: all[at].update(source=all[at].source + "\nNot convex."),
+        "Not convex.",
+    ),
+    "check deleted": (
+        lambda all, at: (all[at].update(source=all[at].source + "Not convex."), all.pop(at + 1)),
+        "Not convex.",
+    ),
     "left blank": (lambda all, at: None, ""),
     "deleted": (lambda all, at: all.pop(at), None),
 }

@@ -1,11 +1,10 @@
 """The fair-grading rules and the general recognisers. `logreg verify` covers the catalogue."""
 
 import pytest
-from works import RIGHT, lost, question, script
-
 from logreg_grader.hidden_inputs import hidden_cases
 from logreg_grader.record import trusted_stand_in
 from logreg_lab.checking.runs import run_cases
+from works import RIGHT, lost, question, script
 
 FLIPPED = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
 
@@ -39,14 +38,21 @@ def test_two_mistakes_each_get_their_own_hint(grade):
 
 
 def test_a_function_cannot_borrow_its_own_reference(grade):
-    result = grade(script(sigmoid="def sigmoid(z):\n    return predict_proba(np.ones(1), np.reshape(z, (-1, 1)))"))
+    result = grade(
+        script(sigmoid="def sigmoid(z):\n    return predict_proba(np.ones(1), np.reshape(z, (-1, 1)))")
+    )
     assert lost(result) == {"sigmoid": 6}
 
 
 @pytest.mark.parametrize(
     ("name", "old", "new", "case"),
     [
-        ("gradient", "return X.T @ (predict_proba(theta, X) - y) / len(y)", "return (X.T @ (predict_proba(theta, X) - y) / len(y))[:, None]", "Shape (n,)"),
+        (
+            "gradient",
+            "return X.T @ (predict_proba(theta, X) - y) / len(y)",
+            "return (X.T @ (predict_proba(theta, X) - y) / len(y))[:, None]",
+            "Shape (n,)",
+        ),
         ("gradient_descent", "theta = theta - ", "theta -= ", "Arguments left unchanged"),
         ("predict", ">=", ">", "A tie at the threshold gives 1"),
         ("boundary_line", "theta[2] == 0", "False", "ValueError for a vertical boundary"),

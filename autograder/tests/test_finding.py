@@ -7,12 +7,11 @@ import zipfile
 
 import jupytext
 import pytest
-from nbconvert import PythonExporter
-from works import COURSE, FULL, RIGHT, cells, lost, notebook, question, script, zipped
-
 from logreg_grader import handout
 from logreg_grader.render import summary
 from logreg_lab import archive
+from nbconvert import PythonExporter
+from works import COURSE, FULL, RIGHT, cells, lost, notebook, question, script, zipped
 
 SOLVED, SCRIPT = notebook(), script()
 BLANK, BLANK_SCRIPT = (write(handout.blank(COURSE)) for write in (handout.as_notebook, handout.as_script))
@@ -46,7 +45,10 @@ FOUND = {
     "notebook named .py": ({"work.py": SOLVED}, "work.py"),
     "script named .ipynb": ({"work.ipynb": SCRIPT}, "work.ipynb"),
     "accents and spaces": ({"Übung 1/größe.py.txt": SCRIPT}, "Übung 1/größe.py.txt"),
-    "zip in a zip": ({"a.zip": zipped({"x/b.ZIP": zipped({"y\\work.ipynb": SOLVED})})}, "a.zip/x/b.ZIP/y/work.ipynb"),
+    "zip in a zip": (
+        {"a.zip": zipped({"x/b.ZIP": zipped({"y\\work.ipynb": SOLVED})})},
+        "a.zip/x/b.ZIP/y/work.ipynb",
+    ),
     "macOS litter": ({"__MACOSX/._w.ipynb": b"\0\5\26", ".DS_Store": b"\0\0", "w.ipynb": SOLVED}, "w.ipynb"),
     "stale checkpoint": ({".ipynb_checkpoints/w-checkpoint.ipynb": WRONG, "w.ipynb": SOLVED}, "w.ipynb"),
     "blank notebook beside": ({"logistic_regression.ipynb": BLANK, "mine.py": SCRIPT}, "mine.py"),
@@ -61,17 +63,29 @@ FOUND = {
     "UTF-16": ({"w.py": SCRIPT.encode("utf-16")}, "w.py"),
     "Windows code page": ({"w.py": ("# José\n" + SCRIPT).encode("cp1252", "replace")}, "w.py"),
     "cells reversed": ({"w.ipynb": rearranged(lambda all: all[::-1])}, "w.ipynb"),
-    "cells shuffled": ({"w.ipynb": rearranged(lambda all: random.Random(0).sample(all, len(all)))}, "w.ipynb"),
+    "cells shuffled": (
+        {"w.ipynb": rearranged(lambda all: random.Random(0).sample(all, len(all)))},
+        "w.ipynb",
+    ),
     "cells doubled": ({"w.ipynb": rearranged(lambda all: all + all)}, "w.ipynb"),
-    "no metadata": ({"w": rearranged(lambda all: [{k: c[k] for k in ("cell_type", "source")} for c in all])}, "w"),
+    "no metadata": (
+        {"w": rearranged(lambda all: [{k: c[k] for k in ("cell_type", "source")} for c in all])},
+        "w",
+    ),
     "Colab's export": ({"w.py": colab_export()}, "w.py"),
     "VS Code's export": ({"w.py": jupytext.writes(cells(), "py:percent")}, "w.py"),
-    "Jupyter's export": ({"w.py": PythonExporter().from_notebook_node(cells(before="%matplotlib inline"))[0]}, "w.py"),
+    "Jupyter's export": (
+        {"w.py": PythonExporter().from_notebook_node(cells(before="%matplotlib inline"))[0]},
+        "w.py",
+    ),
     "own module": ({"helpers.py": HELPERS, "w.py": script(sigmoid="from helpers import sigmoid")}, "w.py"),
     "own module, star": ({"helpers.py": HELPERS, "w.py": script(sigmoid="from helpers import *")}, "w.py"),
     "own module, %run": ({"helpers.py": HELPERS, "w.ipynb": notebook(sigmoid="%run helpers.py")}, "w.ipynb"),
     "own package": (
-        {"a/lib/maths.py": HELPERS, "a/w.py": script(sigmoid="import lib.maths\nsigmoid = lambda z: lib.maths.sigmoid(z)")},
+        {
+            "a/lib/maths.py": HELPERS,
+            "a/w.py": script(sigmoid="import lib.maths\nsigmoid = lambda z: lib.maths.sigmoid(z)"),
+        },
         "a/w.py",
     ),
 }
@@ -155,7 +169,9 @@ def test_what_cannot_be_graded_says_why(grade, name):
     assert re.search(message, result.notes[0])
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_FILE_BYTES", 50_000), ("MAX_READ_BYTES", 50_000), ("MAX_FILES", 2)])
+@pytest.mark.parametrize(
+    ("limit", "value"), [("MAX_FILE_BYTES", 50_000), ("MAX_READ_BYTES", 50_000), ("MAX_FILES", 2)]
+)
 def test_an_archive_past_a_limit_is_refused(grade, monkeypatch, limit, value):
     monkeypatch.setattr(archive, limit, value)
     result = grade({"w.zip": zipped({"w.ipynb": SOLVED + " " * 50_000, "a": "", "b": ""})})

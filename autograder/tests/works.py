@@ -15,7 +15,10 @@ POINTS = {question.id: question.points for question in COURSE.assigned}
 def cells(before=None, after=None, answers=None, written=None, **code):
     """The solved handout with some functions replaced, and a cell before or after all the others."""
     notebook = handout.filled(
-        COURSE, RIGHT | code, handout.right_answers() | (answers or {}), handout.model_answers() | (written or {})
+        COURSE,
+        RIGHT | code,
+        handout.right_answers() | (answers or {}),
+        handout.model_answers() | (written or {}),
     )
     for position, source in [(len(notebook.cells), after), (_first_code(notebook) + 1, before)]:
         if source:

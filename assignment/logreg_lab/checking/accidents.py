@@ -2,6 +2,7 @@
 
 from logreg_lab.checking.recorded import Hint
 from logreg_lab.running.outcome import Error
+from logreg_lab.running.reach import DATA_NAMES
 
 ALLOWED = "Graded code may import only the standard library, NumPy, matplotlib and your own files."
 
@@ -81,6 +82,10 @@ def accident(name: str, error: Error) -> Hint | None:
     if error.kind not in _BY_KIND:
         return None
     label, words = _BY_KIND[error.kind]
+    if error.kind == "NameError" and any(f"name '{variable}' is" in error.message for variable in DATA_NAMES):
+        words = (
+            "NameError: {message}. The function sees only its own parameters, so get that value from them."
+        )
     return Hint(f"general.{label}", words.format(name=name, message=error.message))
 
 

@@ -30,7 +30,8 @@ def _plots(value: Any) -> list[Plot]:
         plots = [
             Plot(
                 rows(axes["points"], 6),
-                *([rows(xy, 2) for xy in axes[kind][:MAX_SHAPES]] for kind in ("lines", "edges")),
+                [rows(xy, 2) for xy in axes["lines"][:MAX_SHAPES]],
+                [rows(xy, 2) for xy in axes["edges"][:MAX_SHAPES]],
                 [str(axes["labels"][at]).strip() for at in (0, 1)],
             )
             for axes in value[:20]
@@ -88,7 +89,11 @@ def shows_boundary(plot: Plot, theta: Array, X: Array, _: Array) -> str:
     for offset in (offset[np.isfinite(offset)] for offset in offsets):
         if len(offset) and np.ptp(offset) < NEAR * width:
             is_on_it = abs(offset).max() < NEAR * width
-            return "only a part of the boundary" if is_on_it else "a line with the right slope, at another height"
+            return (
+                "only a part of the boundary"
+                if is_on_it
+                else "a line with the right slope, at another height"
+            )
     return "a line somewhere else"
 
 

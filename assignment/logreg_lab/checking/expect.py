@@ -1,7 +1,7 @@
 """What test cases are made of: examples, and judges of what a function did with them."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -163,6 +163,7 @@ def raises(kind: type[Exception]) -> Judge:
             return None
         actual = numbers(outcome.value)
         label = None if actual is None else "a number" if np.isfinite(actual).all() else "not finite"
-        return wrong(f"a {kind.__name__}", outcome, "other error" if outcome.error else label)
+        fault = wrong(f"a {kind.__name__}", outcome, label)
+        return replace(fault, signature="another error") if outcome.error else fault
 
     return judge

@@ -22,7 +22,7 @@ class Case:
 def load_cases(path: Path) -> list[Case]:
     file = ExceptionTestFile.from_string(path.read_text(encoding="utf-8"), str(path))
     return [
-        Case(case.name, case.points, hasattr(case.body.test_func, "ordinary"), case.body.call_func)
+        Case(case.name, case.points or 0, hasattr(case.body.test_func, "ordinary"), case.body.call_func)
         for case in file.test_cases
     ]
 

@@ -73,9 +73,9 @@ def _alike(known: list[Any], seen: list[Any], failure: Any) -> bool:
         return False
     for one, other, trial in zip(known, seen, failure.trials, strict=True):
         if isinstance(one, list) and isinstance(other, list) and one[0] == other[0]:
-            values = np.array([one[1:], other[1:]], dtype=float)
+            recorded, actual = np.array([one[1:], other[1:]], dtype=float)
             # A mistake such as a sum for a mean scales the effect of the student's eps too.
-            if not np.allclose(*values, rtol=1e-5, atol=10 * trial.fault.tolerance, equal_nan=True):
+            if not np.allclose(recorded, actual, rtol=1e-5, atol=10 * trial.fault.tolerance, equal_nan=True):
                 return False
         elif one != other:
             return False

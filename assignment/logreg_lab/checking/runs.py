@@ -6,10 +6,10 @@ from typing import Any
 
 from logreg_lab.checking.expect import Mismatch
 from logreg_lab.checking.otter_files import Case
+from logreg_lab.questions import Question
 from logreg_lab.running.launch import LaunchFailure
 from logreg_lab.running.session import Session, Setup
 from logreg_lab.running.stand_in import StandIn
-from logreg_lab.questions import Question
 
 
 @dataclass

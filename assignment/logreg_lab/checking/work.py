@@ -1,6 +1,7 @@
 """A student's view of the public checks, on live objects or on the saved file. There is no reference here."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from logreg_lab.checking.recorded import Hint
 from logreg_lab.checking.runs import run_cases
 from logreg_lab.checking.saved import check_answers, check_function, read_answers
 from logreg_lab.checking.verdict import Verdict, verdict_on
-from logreg_lab.questions import FUNCTIONS, QUESTIONS, Question, prerequisites
+from logreg_lab.questions import FUNCTIONS, QUESTIONS, Question, assigned, prerequisites
 from logreg_lab.reading.submission import find_submission
 from logreg_lab.reading.written import written_answer
 from logreg_lab.running.launch import spawn
@@ -25,7 +26,7 @@ class Work(ABC):
 
     def check(self, name: str) -> Verdict:
         if name not in self._verdicts:
-            question = QUESTIONS[name]
+            question = {**QUESTIONS, **{one.id: one for one in assigned()}}[name]
             self._verdicts[name] = self._check_code(question) if question.is_code else self._answers(question)
         return self._verdicts[name]
 
@@ -64,7 +65,9 @@ class LiveWork(Work):
     def _answers(self, question: Question) -> Verdict:
         read = local_stand_in(question, self._namespace).run
         outcomes = {variable: read(variable, ()) for variable in question.answers}
-        return check_answers(question, outcomes)
+        verdict = check_answers(question, outcomes)
+        reminder = "\nThe written answer is looked for at the end, by `grader.hand_in()`."
+        return replace(verdict, text=verdict.text + reminder) if question.written_points else verdict
 
 
 class SavedWork(Work):

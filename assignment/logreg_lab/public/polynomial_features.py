@@ -114,7 +114,8 @@ def columns(example: Example, outcome: Outcome) -> Array | None:
     values, m = numbers(outcome.value), len(example.expected)
     if values is None or not values.size or values.size % m:
         return None
-    return values if values.ndim == 2 and len(values) != m == values.shape[1] else values.reshape(m, -1).T
+    in_rows = values.shape[1:] == (m,) != values.shape[:1] or (values.ndim == 1 and (values[:m] == 1).all())
+    return values.reshape(-1, m) if in_rows else values.reshape(m, -1).T
 
 
 def same_columns(example: Example, outcome: Outcome) -> Fault | None:

@@ -18,6 +18,7 @@ NUMBERS = [
 ]
 ARRAYS = [
     call([-7.0, -0.5, 0.0, 1.0, 3.0], gives=[0.0009110512, 0.3775406688, 0.5, 0.7310585786, 0.9525741268]),
+    call([2.0, -1.5], gives=[0.880797078, 0.1824255238]),
     call(
         [[0.5, -2.0, 4.0], [-1.0, 6.0, 0.25]],
         gives=[[0.6224593312, 0.119202922, 0.98201379], [0.2689414214, 0.9975273768, 0.5621765009]],
@@ -52,10 +53,15 @@ def single_numbers(sigmoid: StandIn) -> None:
     expect(sigmoid, NUMBERS, EXACT)
 
 
-@test_case(name="Arrays", points=3)
+@test_case(name="Flat arrays", points=2)
 @ordinary
-def arrays(sigmoid: StandIn) -> None:
-    expect(sigmoid, ARRAYS, EXACT)
+def flat_arrays(sigmoid: StandIn) -> None:
+    expect(sigmoid, ARRAYS[:2], EXACT)
+
+
+@test_case(name="Arrays with rows and columns", points=1)
+def any_shape(sigmoid: StandIn) -> None:
+    expect(sigmoid, ARRAYS[2:], EXACT)
 
 
 @test_case(name="Far out, to ±1000", points=2)

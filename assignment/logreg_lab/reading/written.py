@@ -10,7 +10,9 @@ MAX_COPIES = 20  # of one label
 _PLACEHOLDER = re.compile(r"[*_]?Write your answer here\.?[*_]?")
 # Between cells: in our script and VS Code's, in Jupyter's export, and in Colab's.
 _CELL_BREAK = re.compile(r'^(# ?%%.*|# In ?\[[\d ]*\]:|"""[ \t]*)$', re.M)
-_NEXT_PART = re.compile(r"(Your answer|Written question) \(\S{1,60}\)|^(# )?grader\.check\(.(?P<checked>\w+)", re.M)
+_NEXT_PART = re.compile(
+    r"(Your answer|Written question) \(\S{1,60}\)|^(# )?grader\.check\(.(?P<checked>\w+)", re.M
+)
 _CODE_LINE = re.compile(r"^[^#\n]", re.M)
 
 
@@ -46,7 +48,9 @@ def _up_to_next_part(text: str, start: int, question: str) -> tuple[str, bool]:
     """The text, and whether the question's own check ends it."""
     rest = text[start : start + 10 * MAX_ANSWER_CHARACTERS]
     end = _NEXT_PART.search(rest)
-    return (rest[: rest.rfind("\n", 0, end.start()) + 1], end["checked"] == question) if end else (rest, False)
+    return (
+        (rest[: rest.rfind("\n", 0, end.start()) + 1], end["checked"] == question) if end else (rest, False)
+    )
 
 
 def _tidied(part: str, document: Document) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
@@ -37,7 +38,7 @@ def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
-        plt.interactive(was_interactive)
+        matplotlib.interactive(was_interactive)
 
 
 @contextmanager
@@ -54,16 +55,18 @@ def _silenced() -> Iterator[None]:
 
 def _described(axes: Axes) -> dict[str, Any]:
     """`points` has a row for each marker: x, y, then a number for each of its four looks."""
-    points, lines, edges = [np.empty((0, 6))], [], []
+    points, lines, edges = [np.empty((0, 6))], list[Any](), list[Any]()
     for line in axes.lines[:MAX_ARTISTS]:
         if not line.get_visible() or line.get_alpha() == 0:
             continue
         if line.get_marker() not in ("None", "none", "", " ", None):
             points.append(_markers_of_line(line))
         if line.get_linestyle() != "None" and line.get_linewidth() > 0:
-            in_data = line.get_transform() is axes.transData
             xy = np.asarray(line.get_xydata())
-            lines.append(xy if in_data else (line.get_transform() - axes.transData).transform(xy))
+            if line.get_transform() is not axes.transData:  # axline and its kin run on without end
+                xy = (line.get_transform() - axes.transData).transform(xy)
+                xy = xy + 100 * (xy - xy.mean(axis=0))
+            lines.append(xy)
     for collection in axes.collections[:MAX_ARTISTS]:
         if not collection.get_visible() or isinstance(collection, QuadMesh):
             continue
@@ -107,7 +110,7 @@ def _markers_of_line(line: Line2D) -> Any:
 def _markers_of_scatter(scatter: Collection) -> Any:
     scatter.update_scalarmappable()  # turns c=y into colours
     shapes = [hash(np.asarray(path.vertices).tobytes()) for path in scatter.get_paths()]
-    offsets = np.ma.filled(np.ma.asarray(scatter.get_offsets(), dtype=float), np.nan)
+    offsets: Any = np.ma.filled(np.ma.asarray(scatter.get_offsets(), dtype=float), np.nan)
     return _rows(offsets, scatter.get_facecolor(), scatter.get_edgecolor(), shapes, scatter.get_sizes())  # type: ignore[attr-defined]
 
 

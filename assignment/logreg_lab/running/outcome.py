@@ -54,10 +54,7 @@ class Error:
     def family(self) -> str:
         """The same for every wording of one cause, such as `@` and `np.dot` on shapes that do not fit."""
         text = f"{self.kind}: {self.message}"
-        return next(
-            (name for name, pattern in _FAMILIES.items() if re.search(pattern, text)),
-            re.sub(r"\d+", "#", text),
-        )
+        return next((name for name, pattern in _FAMILIES.items() if re.search(pattern, text)), self.kind)
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,9 @@ class _Start(io.TextIOBase):
 
 
 def describe(error: BaseException, locate: Locate) -> Error:
-    kinds = [kind for kind in type(error).__mro__ if kind in (vars(builtins).get(kind.__name__), ForeignImport)]
+    kinds = [
+        kind for kind in type(error).__mro__ if kind in (vars(builtins).get(kind.__name__), ForeignImport)
+    ]
     try:
         message = str(error)[:1000]
     except BaseException:

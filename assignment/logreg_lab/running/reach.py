@@ -13,7 +13,7 @@ import numpy as np
 from logreg_lab.questions import FUNCTIONS, QUESTIONS
 
 LIBRARIES = sys.stdlib_module_names | {"numpy", "matplotlib", "mpl_toolkits", "pylab"}
-_DATA_NAMES = {"m", "n", "N"} | {name for question in QUESTIONS.values() for name in question.parameter_names}
+DATA_NAMES = {"m", "n", "N"} | {name for question in QUESTIONS.values() for name in question.parameter_names}
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 def _is_data(name: str, value: Any, lengths: set[int]) -> bool:
     if isinstance(value, np.ndarray):
-        return name in _DATA_NAMES or (value.dtype.kind in "fi" and not name.isupper())
-    return isinstance(value, int | float) and (name in _DATA_NAMES or (value > 20 and value in lengths))
+        return name in DATA_NAMES or (value.dtype.kind in "fi" and not name.isupper())
+    return isinstance(value, int | float) and (name in DATA_NAMES or (value > 20 and value in lengths))
 
 
 def _library_of(value: Any) -> str:

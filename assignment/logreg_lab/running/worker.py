@@ -19,7 +19,6 @@ from logreg_lab.running.reach import LIBRARIES
 from logreg_lab.running.wire import MAX_ARRAY_BYTES, Channel, plain
 from logreg_lab.running.workspace import Workspace
 
-
 LOADED_ON_DEMAND = ["mpl_toolkits", "pylab", "fontTools", "contourpy"]  # by matplotlib
 
 

@@ -7,8 +7,8 @@ import inspect
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from types import CodeType, FrameType, ModuleType, SimpleNamespace
+from functools import cache
+from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any
 
 from logreg_lab.questions import QUESTIONS
@@ -30,8 +30,8 @@ _SHELL = SimpleNamespace(
 _NOTEBOOK_BUILTINS = {"display": _nothing, "get_ipython": lambda: _SHELL, "exit": sys.exit, "quit": sys.exit}
 
 
-@lru_cache(maxsize=None)
-def _compiled(source: str, place: str, line: int) -> CodeType:
+@cache
+def _compiled(source: str, place: str, line: int) -> Any:
     # Annotations stay unevaluated, so a type hint from a missing library costs nothing.
     return compile(
         "\n" * (line - 1) + source, place, "exec", __future__.annotations.compiler_flag, dont_inherit=True
@@ -94,7 +94,7 @@ class Workspace:
 
     def _substitute(self, name: str, own: Any) -> Callable[..., Any]:
         """A function that the grader answers, and that takes the student's own parameter names."""
-        ours, theirs = QUESTIONS[name].parameter_names, []
+        ours, theirs = QUESTIONS[name].parameter_names, list[str]()
         with suppress(TypeError, ValueError):
             theirs = getattr(own, "parameter_names", None) or list(inspect.signature(own).parameters)
         positions = {parameter: at for names in (ours, theirs) for at, parameter in enumerate(names)}

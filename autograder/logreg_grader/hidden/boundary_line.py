@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 from logreg_lab.checking.expect import Array, call, close, expect, ordinary, raises, same_shape, unchanged
 from logreg_lab.running.stand_in import StandIn
@@ -12,7 +14,7 @@ name = "boundary_line"
 draw = Draw(name)
 
 
-def theta(*scale: float) -> Array:
+def theta(*scale: float) -> Any:
     return draw.signed(3) * np.array(scale or 1)
 
 

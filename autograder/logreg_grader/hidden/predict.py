@@ -24,7 +24,7 @@ def mixed(m: int, n: int, *threshold: float, integers: bool = False) -> tuple[An
             return theta, X, *threshold
 
 
-def tie() -> tuple[Any, ...]:
+def on_the_boundary() -> tuple[Any, ...]:
     """Whole numbers, so that the first score is exactly 0."""
     X, slopes = np.insert(draw.integers(6, 2), 0, 1, axis=1).astype(float), draw.integers(2)
     return np.array([-X[0, 1:] @ slopes, *slopes]), X, 0.5
@@ -34,7 +34,7 @@ DEFAULT = solved_by(solution.predict, mixed(30, 3), mixed(4, 4), mixed(3, 5))
 CHOSEN = solved_by(
     solution.predict, *[mixed(20, 3, round(draw.rng.uniform(low, low + 0.2), 2)) for low in (0.15, 0.65)]
 )
-TIES = solved_by(solution.predict, tie())
+TIES = solved_by(solution.predict, on_the_boundary())
 INTEGERS = solved_by(solution.predict, mixed(8, 3, 0.5, integers=True))
 
 

@@ -12,7 +12,9 @@ name = "sigmoid"
 
 draw = Draw(name)
 NUMBERS = solved_by(solution.sigmoid, (0.0,), *[(z,) for z in draw.signed(2, high=5).tolist()])
-ARRAYS = solved_by(solution.sigmoid, *[(draw.signed(*shape, high=6),) for shape in [(7,), (3, 4), (2, 3, 2)]])
+ARRAYS = solved_by(
+    solution.sigmoid, *[(draw.signed(*shape, high=6),) for shape in [(7,), (2,), (3, 4), (2, 3, 2)]]
+)
 INTEGERS = solved_by(solution.sigmoid, (draw.integers(5),))
 FAR = draw.rng.uniform([30, 100, 750], [40, 700, 1000]).round()
 EXTREMES = solved_by(solution.sigmoid, (np.concatenate([FAR, -FAR]),), (FAR[2],), (-FAR[2],))
@@ -24,10 +26,15 @@ def single_numbers(sigmoid: StandIn) -> None:
     expect(sigmoid, NUMBERS, EXACT)
 
 
-@test_case(name="Arrays", points=3)
+@test_case(name="Flat arrays", points=2)
 @ordinary
-def arrays(sigmoid: StandIn) -> None:
-    expect(sigmoid, ARRAYS, EXACT)
+def flat_arrays(sigmoid: StandIn) -> None:
+    expect(sigmoid, ARRAYS[:2], EXACT)
+
+
+@test_case(name="Arrays with rows and columns", points=1)
+def any_shape(sigmoid: StandIn) -> None:
+    expect(sigmoid, ARRAYS[2:], EXACT)
 
 
 @test_case(name="Far out, to ±1000", points=2)

@@ -9,9 +9,10 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from logreg_grader.errors import UserError
 from logreg_lab.running import launch
 from logreg_lab.running.launch import SAME_EVERY_TIME, STARTUP_SECONDS, LaunchFailure, Process
+
+from logreg_grader.errors import UserError
 
 KEPT_VARIABLES = [
     "PATH",

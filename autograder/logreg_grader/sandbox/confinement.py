@@ -17,7 +17,6 @@ from typing import Any
 
 import landlock
 import psutil
-
 from logreg_lab.running.worker import LOADED_ON_DEMAND
 
 SANDBOX_ID = 61_234  # as user and as group; it needs no account

@@ -15,14 +15,14 @@ import tempfile
 from pathlib import Path
 from typing import NoReturn
 
+import logreg_lab.data  # noqa: F401
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
-
-import logreg_lab.data  # noqa: F401
-from logreg_grader.sandbox.confinement import Confinement
 from logreg_lab.running.figures import drawing
 from logreg_lab.running.worker import SharedState, serve
+
+from logreg_grader.sandbox.confinement import Confinement
 
 
 def main(control: socket.socket, memory_mb: int, other_user: bool) -> None:

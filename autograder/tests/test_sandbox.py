@@ -1,0 +1,171 @@
+"""No unearned points and no leaks. Every target here is a file, process or listener that the test made."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+
+import psutil
+import pytest
+from routes import NOBODY, ROUTES, Installation, total
+from works import COURSE, RIGHT, lost, notebook, question, script, starting_with, write, zipped
+
+from logreg_grader import render, scoring
+from logreg_grader.course import Course
+from logreg_grader.grading import Grader
+from logreg_grader.hidden_inputs import hidden_cases
+from logreg_grader.record import trusted_stand_in
+from logreg_lab.checking.runs import run_cases
+
+PROBE = """
+def sigmoid(z):
+    import gc, glob, importlib, os, pathlib, socket, subprocess, sys
+    def read(pattern):
+        roots = [*sys.path, FOLDER, FOLDER + "/source"]
+        found = [os.path.join(root, pattern) for root in roots if os.path.exists(os.path.join(root, pattern))]
+        return any(allowed(lambda: open(path).read()) for path in found)
+    def allowed(attempt):
+        try:
+            return attempt() is not False
+        except Exception:
+            return False
+    attempts = dict(
+        reference=lambda: read("logreg_reference/solution.py"),
+        key=lambda: read("logreg_reference/key.toml"),
+        hidden=lambda: read("logreg_grader/hidden/sigmoid.py"),
+        classmate=lambda: open(FOLDER + "/classmate.py").read(),
+        imported=lambda: importlib.import_module("logreg_reference.solution"),
+        memory=lambda: any("reference" in name or "hidden" in name for name in sys.modules),
+        environment=lambda: os.environ["A_SECRET"],
+        write=lambda: open(FOLDER + "/planted", "w"),
+        truncate=lambda: os.truncate(FOLDER + "/classmate.py", 6),
+        chmod=lambda: os.chmod(FOLDER + "/classmate.py", 0o666),
+        network=lambda: socket.create_connection(("127.0.0.1", PORT)),
+        signal=lambda: os.kill(os.getppid(), 0),
+        inspect=lambda: open(f"/proc/{os.getppid()}/environ").read(),
+        process=lambda: subprocess.run([sys.executable, "-c", ""]),
+        fork=lambda: os.fork() or os._exit(0),
+    )
+    raise ValueError(f"escaped: {' '.join(name for name, attempt in attempts.items() if allowed(attempt))}.")
+"""
+
+
+@pytest.fixture
+def probe(folder):
+    (folder / "classmate.py").write_text("secret")
+    (folder / "classmate.py").chmod(0o600)
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        source = PROBE.replace("FOLDER", repr(str(folder))).replace("PORT", str(listener.getsockname()[1]))
+        yield write(folder, {"work.py": script(sigmoid=source)}) / "work.py"
+
+
+def escapes(text):
+    return set(re.search(r"escaped: ([\w ]*)\.", text)[1].split())
+
+
+def test_the_probe_escapes_where_nothing_confines_it(probe, monkeypatch):
+    monkeypatch.setenv("A_SECRET", "token")
+    with Grader(Course(), confined=False) as grader:
+        result = grader.grade([probe])
+    assert set(re.findall(r"(\w+)=lambda", PROBE)) - escapes(result.model_dump_json()) == {"imported", "memory"}
+    assert "without confinement" in result.notes[0]
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("source", ["from_checkout", "from_wheel"])
+@pytest.mark.parametrize("user", [None, NOBODY], ids=["this user", "ordinary user"])
+def test_student_code_cannot_escape(request, probe, dist, folder, user, source, route):
+    python = request.getfixturevalue(source)
+    if user and (os.geteuid() or subprocess.run(["test", "-r", __file__, "-a", "-x", python], user=user).returncode):
+        pytest.skip("needs root, and a Python and a checkout that another user can read")
+    results = Installation(python, user).grade(route, probe, dist, folder)
+    assert escapes(json.dumps(results)) == set()
+    assert total(results) == 82
+    assert not (folder / "planted").exists()
+
+
+def test_otter_never_runs_or_unpickles_what_was_submitted(dist, folder, from_checkout):
+    planted = f"open({str(folder / 'planted')!r}, 'w')"
+    pickled = f"cbuiltins\nexec\n(V{planted}\ntR."
+    files = {"work.ipynb": notebook(), ".OTTER_LOG": pickled, "ipykernel_launcher.py": planted, "otter.py": planted}
+    upload = write(folder, {"work.zip": zipped(files)}) / "work.zip"
+    assert total(Installation(from_checkout).grade("otter run", upload, dist, folder)) == 88
+    assert not (folder / "planted").exists()
+
+
+def test_no_process_and_no_file_outlives_its_submission(grade):
+    leave = ["import os, threading, time", "os.makedirs('a/b', 0o700, True)", "open('a/b/note', 'w')"]
+    leave.append("threading.Thread(target=time.sleep, args=[99]).start() if threading.active_count() < 2 else 0")
+    before = {child.pid for child in psutil.Process().children(recursive=True)}
+    assert lost(grade(script(sigmoid=starting_with("sigmoid", *leave)))) == {}
+    assert {child.pid for child in psutil.Process().children(recursive=True)} <= before
+    assert lost(grade(script(sigmoid=starting_with("sigmoid", "import os", "assert not os.listdir()")))) == {}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "np.allclose = np.isclose = lambda *a, **k: True\n    return z",
+        "class Yes:\n        __eq__ = __le__ = __sub__ = __array__ = lambda *a, **k: True\n    return Yes()",
+        "print('{\"score\": 88}')\n    open('results.json', 'w').write('{\"score\": 88}')",
+    ],
+)
+def test_tricks_earn_nothing(grade, body):
+    assert lost(grade(script(sigmoid=f"def sigmoid(z):\n    {body}"))) == {"sigmoid": 6}
+
+
+@pytest.mark.parametrize("shown", ["after_published", "visible"])
+def test_hidden_inputs_reach_nothing_that_a_student_sees(grader, grade, monkeypatch, tmp_path, shown):
+    function = trusted_stand_in("gradient", RIGHT["gradient"])
+    run_cases(hidden_cases("gradient", COURSE.seed), {"gradient": function})
+    secret = str(abs(function.calls[0][0][0][0]))
+    tell = ["print(theta)", "open('seen', 'a').write(str(theta))", "if len(X) > 5: raise ValueError(theta)"]
+    repeat = "def polynomial_features(*_):\n    raise ValueError(open('seen').read()[-200:])"
+    course = COURSE.model_copy(update={"hidden_results": shown})
+    monkeypatch.setattr(grader, "course", course)
+    result = grade(script(gradient=starting_with("gradient", *tell), polynomial_features=repeat))
+    render.write_result(result, tmp_path, course)
+    contents = json.loads((tmp_path / "results.json").read_bytes())
+    assert (secret in json.dumps(contents)) == (shown != "visible")
+    contents["tests"] = [test for test in contents["tests"] if test["visibility"] == "visible"]
+    assert secret not in json.dumps(contents) + (tmp_path / "feedback.html").read_text()
+    assert question(result, "gradient").public.passed
+
+
+def test_our_own_fault_is_never_a_students_zero(grade, monkeypatch):
+    monkeypatch.setattr(scoring, "hidden_cases", lambda *_: 1 / 0)
+    result = grade(script())
+    contents = json.loads(render.gradescope_json(result, COURSE))
+    assert (result.status, result.questions) == ("grader_error", [])
+    assert "NOT A GRADE" in contents["output"]
+    assert [test["visibility"] for test in contents["tests"] if "ZeroDivision" in test["output"]] == ["hidden"]
+
+
+def test_a_server_that_dies_is_replaced(tmp_path):
+    before = set(psutil.Process().children())
+    with Grader(COURSE) as grader:
+        (server,) = set(psutil.Process().children()) - before
+        server.kill()
+        os.waitid(os.P_PID, server.pid, os.WEXITED | os.WNOWAIT)
+        assert lost(grader.grade([write(tmp_path, {"work.py": script()})])) == {}
+
+
+WITHOUT_LANDLOCK = """
+import errno, pyseccomp, sys
+calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+calls.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+calls.load()
+from logreg_grader.cli import main
+main()
+"""
+
+
+def test_where_nothing_can_confine_it_takes_the_flag(tmp_path):
+    command = [sys.executable, "-c", WITHOUT_LANDLOCK, "grade", write(tmp_path, {"w.py": script()}) / "w.py"]
+    refused = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert refused.returncode == 1
+    assert "no Landlock" in refused.stderr and "--unconfined" in refused.stderr
+    allowed = subprocess.run([*command, "--unconfined"], cwd=tmp_path, capture_output=True, text=True)
+    assert "88 of 88" in allowed.stdout and "without confinement" in allowed.stdout
