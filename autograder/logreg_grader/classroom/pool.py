@@ -1,0 +1,80 @@
+"""Worker processes. Unlike the standard pools, these outlive no parent, and one's death costs one task."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, suppress
+from multiprocessing import Pipe, Process, parent_process
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from logreg_grader.errors import UserError
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(
+    worker: AbstractContextManager[Callable[[Task], Done]], tasks: Sequence[Task], jobs: int
+) -> Generator[tuple[Task, Done | None]]:
+    """Yield each task as it ends, with None if its process died. Each process enters `worker` once."""
+    waiting = list(reversed(tasks))
+    processes = []
+    busy: dict[Any, Task] = {}
+
+    def assign(pipe: Connection) -> None:
+        busy[pipe] = waiting.pop()
+        with suppress(OSError):  # a dead worker shows at the next recv
+            pipe.send(busy[pipe])
+
+    try:
+        while waiting or busy:
+            while waiting and len(busy) < jobs:
+                ours, theirs = Pipe()
+                processes.append(Process(target=_serve, args=(worker, theirs)))
+                processes[-1].start()
+                theirs.close()
+                assign(ours)
+            ready: Any = wait(busy)[0]
+            task = busy.pop(ready)
+            try:
+                done = ready.recv()
+            except (EOFError, OSError):
+                done = None
+            if isinstance(done, UserError):
+                raise done
+            if done is not None and waiting:
+                assign(ready)
+            yield task, done
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join(timeout=5)
+            process.kill()
+
+
+def _serve(worker: AbstractContextManager[Callable[[Task], Done]], pipe: Connection) -> None:
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()  # Ctrl-C must not reach a student's process, where it would count as their crash
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError), worker as work:
+        while True:
+            task = pipe.recv()
+            try:
+                pipe.send(work(task))
+            except UserError as error:
+                pipe.send(error)
+
+
+def _stop_with_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
