@@ -25,6 +25,7 @@ CANVAS_IDENTITY = [
     "section",
 ]
 CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*?)\s*\((?P<id>\d+)\)", re.S)
+DECIMAL_COMMA = re.compile(r"\d+,\d\d")
 PARTICIPANT = re.compile(r"\D*(\d+)")
 SHARED_IDS = ["sis user id", "sis login id", "integration id", "id number", "username", "email address"]
 
@@ -111,9 +112,9 @@ def parse_roster(text: str, column: str | None) -> Roster:
             "name its grade column with --column."
         )
     for line_number, line in numbered:
-        if any(line[len(header) :]):
+        if len(line) > len(header):  # an unquoted comma, which would shift the ids
             raise UserError(f"line {line_number} has {len(line)} cells, but the header has {len(header)}")
-    lines = [(line + [""] * len(header))[: len(header)] for _, line in numbered[1:]]
+    lines = [line + [""] * (len(header) - len(line)) for _, line in numbered[1:]]
     roster = Roster(system, header, lines, grade, delimiter, BOM * text.startswith(BOM))
     if not any(map(roster.own_id, lines)):
         raise UserError(f"it was read as a {system} export, but no line has a student's id")
@@ -144,7 +145,7 @@ def fill_in(roster: Roster, rows: list[Row], kind: Kind, full_marks: float) -> I
     lines = [line.copy() for line in roster.lines]
     matches = _match(roster, [row.outcome.student for row in rows], kind)
     claims = Counter(index for indexes in matches for index in indexes)
-    decimal = "," if re.fullmatch(r"\d+,\d\d?", roster.maximum) else "."
+    decimal = "," if any(DECIMAL_COMMA.fullmatch(cell) for line in lines for cell in line) else "."
     for row, indexes in zip(rows, matches, strict=True):
         name = row.outcome.student.name
         is_team = len({roster.cell(lines[index], "group") for index in indexes} - {""}) == 1
