@@ -17,7 +17,8 @@ NAMES_SHOWN = 5
 
 def say(text: str, style: str = "") -> None:
     printable = "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)
-    Console(markup=False, emoji=False, highlight=False, soft_wrap=True).print(printable, style=style)
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+    console.print(printable.encode(console.encoding, "replace").decode(console.encoding), style=style)
 
 
 def publish(out: OutFolder, record: ClassRecord, rows: list[Row], *, release: bool) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -48,7 +49,7 @@ class Roster:
     def own_id(self, line: list[str]) -> str:
         """The id that this system puts in its download's file names. Blank for a line that is no student."""
         if self.system == "Canvas":
-            return self.cell(line, "id")
+            return self.cell(line, "id").removesuffix(".0")  # pandas saves a column with blanks so
         participant = PARTICIPANT.fullmatch(line[self.columns.get("identifier", 0)].strip())
         return participant[1] if participant else ""
 
@@ -56,13 +57,14 @@ class Roster:
         return self.cell(line, "student") or self.cell(line, "full name") or self.own_id(line)
 
     @property
-    def maximum(self) -> str:
+    def maximum(self) -> float | None:
+        """What the assignment is out of, where the export says."""
         for line in self.lines:
-            if fold(self.cell(line, "student")) == "points possible":
-                return line[self.grade].strip()
-            if maximum := self.cell(line, "maximum grade"):
-                return maximum
-        return ""
+            is_points_line = fold(self.cell(line, "student")) == "points possible"
+            text = line[self.grade] if is_points_line else self.cell(line, "maximum grade")
+            with suppress(ValueError):
+                return float(text.replace(",", "."))
+        return None
 
 
 @dataclass
@@ -168,10 +170,10 @@ def fill_in(roster: Roster, rows: list[Row], kind: Kind, full_marks: float) -> I
         if roster.own_id(line) and index not in claims:
             result.left_out["No submission matched"].append(roster.name(line))
 
-    if roster.maximum and not re.fullmatch(rf"{number(full_marks)}[.,]?0*", roster.maximum.replace(",", ".")):
+    if roster.maximum not in (None, full_marks):
         result.warning = (
-            f"{roster.system} has this assignment out of {roster.maximum}, but the totals are out of "
-            f"{number(full_marks)}. Set it to {number(full_marks)} and export again before you import."
+            f"{roster.system} has this assignment out of {number(roster.maximum)}, but the totals are out "
+            f"of {number(full_marks)}. Set it to {number(full_marks)} and export again before you import."
         )
     # Canvas would overwrite other assignments' scores with the stale ones in this export.
     kept = [

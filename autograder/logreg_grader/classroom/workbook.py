@@ -3,7 +3,6 @@
 import io
 import re
 from collections import defaultdict
-from copy import copy
 from typing import Any
 
 from logreg_lab.questions import Question
@@ -60,7 +59,7 @@ def shown(text: str) -> str:
 def _lay_out(sheet: Any, question: Question, answers: int) -> None:
     for letter, width in WIDTHS.items():
         sheet.column_dimensions[letter].width = width
-    # Styling whole columns spares a cell for every blank mark, which is a third of the time.
+    # Styling whole columns spares writing a cell for every blank mark.
     sheet.column_dimensions["B"].alignment = CENTRED
     sheet.column_dimensions["C"].alignment = WRAPPED
     sheet.column_dimensions["C"].number_format = "@"  # so a comment may start with - or =
@@ -105,7 +104,7 @@ def _add_rubric(sheet: Any, question: Question) -> None:
         cells = [WriteOnlyCell(sheet, text) for text in texts]
         for cell in cells:
             cell.alignment, cell.fill, cell.font = WRAPPED, PatternFill("solid", fgColor=colour), font
-        sheet.row_dimensions[row].height = lines * LINE_HEIGHT + 4
+        sheet.row_dimensions[row].height = _height(lines)
         sheet.append(cells)
 
 
@@ -113,13 +112,17 @@ def _add_answers(sheet: Any, question: Question, answers: dict[str, list[Row]], 
     # One cell per column, filled again for each row: styling a new cell costs more than writing it.
     cells = [WriteOnlyCell(sheet) for _ in WIDTHS]
     for cell, letter in zip(cells, WIDTHS, strict=True):
-        cell.alignment = copy(CENTRED if letter in "BDF" else WRAPPED)
+        cell.alignment = CENTRED if letter in "BDF" else WRAPPED
     cells[2].number_format = "@"
-    for answer_id, authors in answers.items():
+    for row, (answer_id, authors) in enumerate(answers.items(), start=HEADER_ROW + 1):
         answer = marks.answers[answer_id]
         mark = answer.mark(question.written_points)
         text = answer.text or f"[Not found. Look for it in the work of {authors[0].outcome.student.name}.]"
-        values = [text, mark.points, mark.comment, len(authors), _note(answer, authors), answer_id]
+        note = _note(answer, authors)
+        # LibreOffice does not fit the rows below a filter to their text.
+        lines = max(2, _lines(text, "A"), _lines(mark.comment, "C"), _lines(note, "E"))
+        sheet.row_dimensions[row].height = _height(lines)
+        values = [text, mark.points, mark.comment, len(authors), note, answer_id]
         for cell, value in zip(cells, values, strict=True):
             cell.value = shown(value) if isinstance(value, str) else value
             if isinstance(value, str):
@@ -144,6 +147,10 @@ def _note(answer: Answer, authors: list[Row]) -> str:
             f"Changed since it was marked. The earlier answer had {given}. {earlier.comment}".strip()
         )
     return "\n".join(notes)
+
+
+def _height(lines: int) -> int:
+    return min(lines, MAX_LINES) * LINE_HEIGHT + 4
 
 
 def _lines(text: str, columns: str) -> int:

@@ -47,6 +47,7 @@ def test_awkward_text_fits_in_a_cell():
     ((text, row),) = answer_rows(load_workbook(io.BytesIO(content))).items()
     assert text.startswith("a\ufffd\ufffd\ufffdb") and len(text.encode("utf-16-le")) < 2 * 32_767
     assert "students/ann/feedback.html" in row[4].value
+    assert row[0].parent.row_dimensions[row[0].row].height == 409
 
 
 def test_marks_reach_the_gradebook_and_the_feedback(out):

@@ -52,8 +52,12 @@ def test_other_downloads_match_on_exact_ids_and_are_never_guessed():
     }
 
 
+def test_ids_saved_as_decimals_still_match():
+    assert fill("Student,ID,Lab (5)\nAnn,11.0,\n", [row(id="11")], "Canvas").filled == 1
+
+
 def test_another_maximum_is_pointed_out():
-    assert "out of 10.00" in fill(CANVAS, [], "Canvas", "Quiz").warning
+    assert "out of 10," in fill(CANVAS, [], "Canvas", "Quiz").warning
 
 
 def test_a_moodle_team_is_matched_by_its_name_not_its_number():
