@@ -10,11 +10,10 @@ import sys
 from pathlib import Path
 from zipfile import ZipFile
 
-from measure import seconds_and_megabytes
-
 from logreg_grader import handout
 from logreg_grader.build import build_all
 from logreg_grader.course import Course
+from measure import seconds_and_megabytes
 
 NO_LANDLOCK = """
 import errno, os, pyseccomp
@@ -69,7 +68,10 @@ def with_old_plots() -> str:
 
 def main(root: Path, *mirror: str) -> None:
     subprocess.run(["debootstrap", "--include=ca-certificates", "bookworm", root, *mirror], check=True)
-    for name in ["etc/hosts", "etc/ssl/certs/ca-certificates.crt"]:  # so that it reaches what this machine does
+    for name in [
+        "etc/hosts",
+        "etc/ssl/certs/ca-certificates.crt",
+    ]:  # so that it reaches what this machine does
         shutil.copy(Path("/", name), root / name)
     build_all(Course(), root / "root")
     home = root / "autograder"
@@ -80,7 +82,10 @@ def main(root: Path, *mirror: str) -> None:
 
     usual, old_kernel = ["/autograder/run_autograder"], ["/opt/logreg/venv/bin/python", "-c", NO_LANDLOCK]
     growing = "def sigmoid(z):\n    kept = []\n    while True:\n        kept.append(np.ones(10**6))"
-    hanging = {name: f"{code}\n".replace(":\n", ":\n    while True: pass\n", 1) for name, code in handout.solution_code().items()}
+    hanging = {
+        name: f"{code}\n".replace(":\n", ":\n    while True: pass\n", 1)
+        for name, code in handout.solution_code().items()
+    }
     for title, text, command, expected in [
         ("solved", work(), usual, 88),
         ("blank", handout.as_notebook(handout.blank(Course())), usual, 0),

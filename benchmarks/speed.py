@@ -15,11 +15,10 @@ from pathlib import Path
 from statistics import median
 from zipfile import ZipFile
 
-from measure import seconds, seconds_and_megabytes
-from stock import answers_only, write_stock_zip
-
 from logreg_grader.course import Course
 from logreg_grader.made_up import made_up_work
+from measure import seconds, seconds_and_megabytes
+from stock import answers_only, write_stock_zip
 
 COURSE = Course()
 REPEATS = 8
@@ -68,7 +67,10 @@ def single() -> None:
         return seconds(["bash", "source/run_autograder"])
 
     handouts = make_class("single", REPEATS, 20_000)
-    for kind, paths in [("answers only", [short_version(path) for path in handouts]), ("whole handout", handouts)]:
+    for kind, paths in [
+        ("answers only", [short_version(path) for path in handouts]),
+        ("whole handout", handouts),
+    ]:
         rows = [(stock(path), seconds(["logreg", "grade", path]), on_gradescope(path)) for path in paths]
         theirs, *ours = map(median, zip(*rows, strict=True))
         for name, taken in zip(["logreg grade", "run_autograder"], ours, strict=True):
@@ -85,7 +87,9 @@ def whole_class() -> None:
             list(pool.map(stock, paths[:STOCK_SAMPLE]))
         theirs = (time.perf_counter() - start) * len(paths) / STOCK_SAMPLE
         ours = seconds(["logreg", "grade-class", paths[0].parent, "--jobs", "2", "--out", f"graded {kind}"])
-        print(f"class of 1,000, {kind}: {ours:.1f} s; stock {theirs:.0f} s; {theirs / ours:.0f} times as fast")
+        print(
+            f"class of 1,000, {kind}: {ours:.1f} s; stock {theirs:.0f} s; {theirs / ours:.0f} times as fast"
+        )
     print(f"merge-marks on 1,000: {seconds(['logreg', 'merge-marks', 'graded whole handout']):.1f} s")
 
 
@@ -107,7 +111,9 @@ def commands() -> None:
         (["logreg", "verify"], ".", 1),
     ]:
         print(f"{' '.join(command)}: {median(seconds(command, Path(folder)) for _ in range(repeats)):.2f} s")
-    Path("bundle/answers.py").write_text(answers_only(made_up_work(COURSE, 1, as_script=False, slip_rate=0.3)))
+    Path("bundle/answers.py").write_text(
+        answers_only(made_up_work(COURSE, 1, as_script=False, slip_rate=0.3))
+    )
     output = subprocess.check_output([sys.executable, "-c", TIME_CHECKS], cwd="bundle", text=True)
     print("grader.check:", output.splitlines()[-1])
 

@@ -44,6 +44,7 @@
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
+
 from logreg_lab import data, plots
 from logreg_lab.checker import Checker
 from logreg_lab.progress import with_progress

@@ -11,9 +11,10 @@ import time
 import zipfile
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
+
 from logreg_grader import handout
 from logreg_grader.course import Course
-from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")]

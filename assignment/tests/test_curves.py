@@ -4,10 +4,11 @@ import json
 
 import numpy as np
 import pytest
-from logreg_lab import data
-from logreg_reference import solution
 from matplotlib.figure import Figure
 from scipy.optimize import minimize
+
+from logreg_lab import data
+from logreg_reference import solution
 
 FILE = data.FOLDER / "curves.json"
 

@@ -7,12 +7,13 @@ from unittest.mock import Mock
 import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+
 from logreg_grader import handout
 from logreg_grader.course import Course
 from logreg_lab import data, plots, progress
 from logreg_lab.questions import FUNCTIONS, QUESTIONS
 from logreg_reference import solution
-from nbclient import NotebookClient
 
 EVERYTHING = Course(questions={name: {"enabled": True} for name in QUESTIONS})
 

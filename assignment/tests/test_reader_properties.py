@@ -21,17 +21,58 @@ from logreg_lab.reading.documents import Cell
 from logreg_lab.reading.statements import statements_in
 from logreg_lab.reading.submission import GRADED_NAMES, NothingToGrade, find_submission
 from logreg_lab.reading.written import written_answer
-from logreg_lab.running.wire import Channel, Garbled, plain
+from logreg_lab.running.wire import Garbled, GraderEnd, StudentEnd, plain
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 GOOD = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))"
 PIECES = [
-    *[GOOD, "def cost(", "class A:", "if __name__ == '__main__':", "else:", "@wrap", "x = 1; y = x", "import helper"],
-    *["from . import *", "%%time", "%time x", "%run a.py", "!ls", "%%writefile helper.py", "# %%", ">>> x", "x?"],
-    *["Your answer (why_not_mse):", "Written question (why_not_mse)", 'grader.check("why_not_mse")', "global x"],
-    *["(", ")", '"""', "'", "\\", "    ", "\t", "\0", "\x0c", "\r", "é", "\ud800", "cost = lambda: x", "cost = ..."],
+    *[
+        GOOD,
+        "def cost(",
+        "class A:",
+        "if __name__ == '__main__':",
+        "else:",
+        "@wrap",
+        "x = 1; y = x",
+        "import helper",
+    ],
+    *[
+        "from . import *",
+        "%%time",
+        "%time x",
+        "%run a.py",
+        "!ls",
+        "%%writefile helper.py",
+        "# %%",
+        ">>> x",
+        "x?",
+    ],
+    *[
+        "Your answer (why_not_mse):",
+        "Written question (why_not_mse)",
+        'grader.check("why_not_mse")',
+        "global x",
+    ],
+    *[
+        "(",
+        ")",
+        '"""',
+        "'",
+        "\\",
+        "    ",
+        "\t",
+        "\0",
+        "\x0c",
+        "\r",
+        "é",
+        "\ud800",
+        "cost = lambda: x",
+        "cost = ...",
+    ],
 ]
-code = st.lists(st.sampled_from(PIECES) | st.just("\n") | st.just("\n") | st.text(max_size=4), max_size=25).map("".join)
+code = st.lists(
+    st.sampled_from(PIECES) | st.just("\n") | st.just("\n") | st.text(max_size=4), max_size=25
+).map("".join)
 junk = st.recursive(st.none() | st.integers() | code, lambda inner: st.lists(inner, max_size=3), max_leaves=4)
 cell = st.fixed_dictionaries({"cell_type": st.sampled_from(["code", "markdown"]), "source": code | junk})
 notebook = st.fixed_dictionaries({"cells": st.lists(cell, max_size=5) | junk}).map(json.dumps)
@@ -49,7 +90,9 @@ def read_everything(uploaded):
             assert len(str(refusal)) > 20
             return
     assert all(submission.plans(name) for name in GRADED_NAMES)
-    assert all(isinstance(written_answer(submission.program.document, name), str | None) for name in QUESTIONS)
+    assert all(
+        isinstance(written_answer(submission.program.document, name), str | None) for name in QUESTIONS
+    )
 
 
 @SEEDED
@@ -82,13 +125,15 @@ def over_the_wire(send):
     with ours:
         with theirs:
             send(theirs)
-        return Channel(ours).receive()
+        return GraderEnd(ours).receive(seconds=10)
 
 
 @SEEDED
-@given(st_numpy.arrays(st.sampled_from(["?", "i4", "f4", ">f8"]), st_numpy.array_shapes(min_dims=0, min_side=0)))
+@given(
+    st_numpy.arrays(st.sampled_from(["?", "i4", "f4", ">f8"]), st_numpy.array_shapes(min_dims=0, min_side=0))
+)
 def test_arrays_cross_unchanged(array):
-    received = over_the_wire(lambda end: Channel(end).send(plain([array, "text", None])))
+    received = over_the_wire(lambda end: StudentEnd(end).send(plain([array, "text", None])))
     np.testing.assert_array_equal(received[0], array)
     assert (np.shape(received[0]), received[1:]) == (array.shape, ["text", None])
 
@@ -98,5 +143,7 @@ def test_arrays_cross_unchanged(array):
 def test_a_forged_array_is_numbers_or_is_refused(kind, shape, data):
     text = json.dumps({"array": [kind, shape]}).encode()
     with suppress(Garbled):
-        received = over_the_wire(lambda end: end.sendall(struct.pack("<II", len(text), len(data)) + text + data))
+        received = over_the_wire(
+            lambda end: end.sendall(struct.pack("<II", len(text), len(data)) + text + data)
+        )
         assert received.dtype == float and received.nbytes <= len(data)

@@ -11,8 +11,6 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import click
-from logreg_lab.reading.submission import HANDOUT
-from logreg_reference.key import ANSWERS, RUBRICS
 
 from logreg_grader import handout
 from logreg_grader.course import Course
@@ -21,6 +19,8 @@ from logreg_grader.fingerprint import PACKAGES, package_files
 from logreg_grader.record import hints_json
 from logreg_grader.render import gradescope_json
 from logreg_grader.result import grader_fault
+from logreg_lab.reading.submission import HANDOUT
+from logreg_reference.key import ANSWERS, RUBRICS
 
 DISTRIBUTION = "logreg-assignment"
 SCRIPTS = ["setup.sh", "run_autograder"]

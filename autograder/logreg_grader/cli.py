@@ -25,7 +25,7 @@ release = click.option("--release", is_flag=True, help="Show hidden results in t
 roster = click.option(
     "--roster", type=FILE, help="Your exported Canvas gradebook or Moodle worksheet, to fill in."
 )
-column = click.option("--column", help="The assignment's column in the Canvas gradebook.")
+column = click.option("--column", help="The roster's column to fill in, where it is not clear.")
 
 
 class Commands(click.Group):
@@ -69,9 +69,18 @@ def build(out: Path, config: Path | None) -> None:
 @config
 def grade(submission: Path, out: Path, release: bool, unconfined: bool, config: Path | None) -> None:
     """Grade one file, folder or zip."""
-    from logreg_grader.single import grade_one
+    from logreg_grader.sandbox.client import Sandbox
 
-    result = grade_one(submission, out, _course(config), confined=not unconfined, release=release)
+    sandbox = None if unconfined else Sandbox()  # it warms up while the rest loads
+    from logreg_grader.grading import Grader
+    from logreg_grader.render import write_result
+    from logreg_grader.terminal import print_result
+
+    course = _course(config)
+    with Grader(course, confined=not unconfined, sandbox=sandbox) as grader:
+        result = grader.grade([submission])
+    write_result(result, out, course, release=release)
+    print_result(result, course)
     click.echo(f"Wrote {out / 'results.json'} and {out / 'feedback.html'}.")
     sys.exit(1 if result.status == "grader_error" else 0)
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from logreg_lab.questions import QUESTIONS, Question
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from logreg_grader.errors import UserError
+from logreg_lab.questions import QUESTIONS, Question
 
 Points = Annotated[float, Field(ge=0, le=1000)]
 MAX_BYTES = 100_000

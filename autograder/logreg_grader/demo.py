@@ -27,7 +27,9 @@ def run_demo(course: Course, out: Path) -> None:
         write_whole(out / "submissions" / name, content)
     click.echo()
     graded = out / "graded"
-    grade_class(out / "submissions", graded, course, jobs=None, confined=can_confine(), roster=None, release=False)
+    grade_class(
+        out / "submissions", graded, course, jobs=None, confined=can_confine(), roster=None, release=False
+    )
     click.echo(
         f"\nOpen these:\n"
         f"  {graded / 'report.html'}: the class at a glance\n"
@@ -38,7 +40,9 @@ def run_demo(course: Course, out: Path) -> None:
 
 def _class(course: Course) -> dict[str, str]:
     files = {
-        f"sample-{number:02}.{'ipynb' if number % 4 else 'py'}": made_up_work(course, number, as_script=not number % 4)
+        f"sample-{number:02}.{'ipynb' if number % 4 else 'py'}": made_up_work(
+            course, number, as_script=not number % 4
+        )
         for number in range(1, ORDINARY_STUDENTS + 1)
     }
     for name, sigmoid in ACCIDENTS.items():

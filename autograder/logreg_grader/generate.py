@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from logreg_lab.checking.recorded import HINTS_FILE
-
 from logreg_grader.build import templates
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
 from logreg_grader.record import hints_json
+from logreg_lab.checking.recorded import HINTS_FILE
 
 if __name__ == "__main__":
     write_whole(HINTS_FILE, hints_json())

@@ -2,20 +2,20 @@
 
 import traceback
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
+from logreg_grader.course import Course
+from logreg_grader.result import Part, QuestionResult, Result, WrittenAnswer, grader_fault
+from logreg_grader.sandbox.client import Sandbox
+from logreg_grader.scoring import Scorer, points_of
 from logreg_lab.archive import Refused
 from logreg_lab.reading.submission import NothingToGrade, Submission, find_submission
 from logreg_lab.reading.written import MAX_ANSWER_CHARACTERS, written_answer
 from logreg_lab.running.launch import spawn
 from logreg_lab.running.session import Session
 from logreg_lab.text import printable
-
-from logreg_grader.course import Course
-from logreg_grader.result import Part, QuestionResult, Result, WrittenAnswer, grader_fault
-from logreg_grader.sandbox.client import Sandbox
-from logreg_grader.scoring import Scorer, points_of
 
 UNCONFINED = "Graded without confinement: the code could reach the grader's files."
 NEEDS_A_LOOK = {
@@ -30,7 +30,7 @@ class Grader:
 
     def __init__(self, course: Course, confined: bool = True, sandbox: Sandbox | None = None) -> None:
         self.course = course
-        self._sandbox = sandbox or (Sandbox(course.limits.memory_mb) if confined else None)
+        self._sandbox = sandbox or (Sandbox() if confined else None)
 
     def __enter__(self) -> Self:
         if self._sandbox:
@@ -40,9 +40,6 @@ class Grader:
     def __exit__(self, *_: object) -> None:
         if self._sandbox:
             self._sandbox.close()
-
-    def session(self) -> Session:
-        return Session(self._sandbox.launch if self._sandbox else spawn, self.course.limits.cpu_seconds)
 
     def grade(self, paths: Sequence[Path]) -> Result:
         """Never raises: whatever goes wrong is in the result."""
@@ -54,7 +51,9 @@ class Grader:
             return grader_fault(traceback.format_exc())
 
     def _grade(self, submission: Submission) -> Result:
-        with self.session() as session:
+        limits = self.course.limits
+        launch = partial(self._sandbox.launch, limits.memory_mb) if self._sandbox else spawn
+        with Session(launch, limits.cpu_seconds) as session:
             questions, fit = Scorer(self.course, session, submission).score(self.course.assigned)
         document = submission.program.document
         written = self._written(

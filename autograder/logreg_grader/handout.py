@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import jupytext
 import nbformat
-from logreg_lab.questions import QUESTIONS, Question, prerequisites
-from logreg_reference import key, solution
 from nbformat import NotebookNode
 
 from logreg_grader.course import Course
+from logreg_lab.questions import QUESTIONS, Question, prerequisites
+from logreg_reference import key, solution
 
 WRITTEN_TAG = "written"
 POINTS = re.compile(r"<<([\w.]+)>>")

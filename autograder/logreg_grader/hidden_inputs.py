@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+
 from logreg_lab.checking.expect import Array, Example
 from logreg_lab.checking.otter_files import Case, load_cases
 

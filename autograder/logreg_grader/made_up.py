@@ -19,9 +19,15 @@ def made_up_work(course: Course, seed: int, *, as_script: bool, slip_rate: float
         if question.is_code:
             # As in a real class, a few mistakes are far commoner than the rest.
             known = mistakes(question.id)
-            wrong = rng.choices(known, [1 / rank**2 for rank in range(1, len(known) + 1)]) if known and slips else []
+            wrong = (
+                rng.choices(known, [1 / rank**2 for rank in range(1, len(known) + 1)])
+                if known and slips
+                else []
+            )
             right = list(styles(question.id).values()) or [handout.solution_code()[question.id]]
-            code[question.id] = rng.choice(wrong[0].spellings if wrong else right) + f"\n# made-up student {seed}"
+            code[question.id] = (
+                rng.choice(wrong[0].spellings if wrong else right) + f"\n# made-up student {seed}"
+            )
         elif slips:
             variable = rng.choice(list(question.answers))
             answers[variable] = rng.choice(list(ANSWERS[variable].wrong))

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from logreg_lab.checking.otter_files import as_otter_file
 from otter.plugins import AbstractOtterPlugin
 
 from logreg_grader.course import Course
 from logreg_grader.render import summary
 from logreg_grader.result import Result
+from logreg_lab.checking.otter_files import as_otter_file
 
 
 class HandOver(AbstractOtterPlugin):

@@ -5,9 +5,10 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from logreg_reference import solution
 
 from logreg_grader.result import Fit
+from logreg_lab.checking.models import TUMOUR_DESCENT
+from logreg_reference import solution
 
 WIDTH, HEIGHT = 300, 220
 
@@ -43,12 +44,8 @@ def pictures(fit: Fit) -> list[Picture]:
 
 @cache
 def _expected() -> tuple[Picture, Picture]:
-    from logreg_lab.public.gradient_descent import (
-        LONG_RUN,
-    )  # loads Otter, which only a page with pictures needs
-
-    _, X, y, _, steps = LONG_RUN[0].arguments
-    theta, history = solution.gradient_descent(*LONG_RUN[0].arguments)
+    _, X, y, _, steps = TUMOUR_DESCENT
+    theta, history = solution.gradient_descent(*TUMOUR_DESCENT)
     boundary = Picture(
         "Boundary", "radius (standardised)", "texture (standardised)", (-2.5, 2.5), (-2.5, 2.5)
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+
 from logreg_lab.checking.otter_files import public_cases
 from logreg_lab.checking.recorded import pattern_of
 from logreg_lab.checking.runs import Run, run_cases

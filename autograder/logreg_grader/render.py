@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from logreg_lab.reading.written import written_problem
 
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
 from logreg_grader.pictures import pictures
 from logreg_grader.result import Mark, Part, QuestionResult, Result
+from logreg_lab.reading.written import written_problem
 
 TEMPLATES = Environment(
     loader=PackageLoader("logreg_grader"),

@@ -9,23 +9,23 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+
+from logreg_grader.course import Course
+from logreg_grader.hidden_answers import WrongAnswer
+from logreg_grader.hidden_inputs import hidden_cases
+from logreg_grader.result import Fit, Part, QuestionResult
 from logreg_lab.checking.expect import numbers
+from logreg_lab.checking.models import TUMOUR_DESCENT
 from logreg_lab.checking.otter_files import Case, public_cases
 from logreg_lab.checking.runs import Attempt, Run, attempts, run_cases
-from logreg_lab.checking.saved import Substitutes, check_answers, read_answers, setups, with_its_cost
+from logreg_lab.checking.saved import Substitutes, check_answers, diagnosed, read_answers, setups
 from logreg_lab.checking.verdict import Verdict, checklist, verdict_on
-from logreg_lab.public.gradient_descent import LONG_RUN
 from logreg_lab.questions import Question, prerequisites
 from logreg_lab.reading.submission import Submission, words_in
 from logreg_lab.running.outcome import Outcome
 from logreg_lab.running.session import Session, Setup
 from logreg_lab.text import listed
 from logreg_reference import solution
-
-from logreg_grader.course import Course
-from logreg_grader.hidden_answers import WrongAnswer
-from logreg_grader.hidden_inputs import hidden_cases
-from logreg_grader.result import Fit, Part, QuestionResult
 
 PUBLIC_SHARE = 0.25  # of a code question's points
 
@@ -95,8 +95,7 @@ class Scorer:
                 tries, key=lambda setup: not (setup.substitutes and words_in(setup.plan) & set(broken))
             )
         best, helped = self._best(question, public_cases(question.id), tries)
-        function = with_its_cost(self.session, self.submission, best.function, best.setup)
-        verdict = verdict_on(function, best.run)
+        verdict = diagnosed(self.session, self.submission, best)
         return best, _part(best.run, points_of(question)[0], verdict, _credit(best.setup) if helped else "")
 
     def _hidden(self, question: Question, public: Attempt, public_part: Part) -> Part:
@@ -148,9 +147,9 @@ def _fit(descent: Attempt) -> Fit | None:
     """For the feedback page's pictures. Where the cases got as far as this call, it is not made again."""
     if not descent.function.calls or descent.function.calls[0][1].error:
         return None
-    steps = LONG_RUN[0].arguments[-1]
+    steps = TUMOUR_DESCENT[-1]
     made = [outcome for arguments, outcome in descent.function.calls if arguments[-1] == steps]
-    value = (made[0] if made else descent.function.outcome(LONG_RUN[0].arguments)).value
+    value = (made[0] if made else descent.function.afresh(TUMOUR_DESCENT)).value
     theta, history = map(numbers, value) if isinstance(value, list) and len(value) == 2 else (None, None)
     if theta is None or history is None or theta.size != 3 or not np.isfinite(theta).all():
         return None

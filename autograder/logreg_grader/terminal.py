@@ -3,11 +3,11 @@
 from textwrap import indent
 
 import click
-from logreg_lab.reading.written import written_problem
 
 from logreg_grader.course import Course
 from logreg_grader.render import summary
 from logreg_grader.result import Result
+from logreg_lab.reading.written import written_problem
 
 
 def print_result(result: Result, course: Course) -> None:

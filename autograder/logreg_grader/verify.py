@@ -8,11 +8,6 @@ from itertools import zip_longest
 from pathlib import Path
 
 import click
-from logreg_lab.checking.otter_files import public_cases
-from logreg_lab.checking.runs import run_cases
-from logreg_lab.checking.verdict import verdict_on
-from logreg_lab.questions import QUESTIONS
-from logreg_reference.catalogue import accepted_mutants, mistakes, styles
 
 from logreg_grader import handout
 from logreg_grader.course import Course
@@ -23,6 +18,11 @@ from logreg_grader.mutants import mutants
 from logreg_grader.record import public_run, trusted_stand_in
 from logreg_grader.result import Result
 from logreg_grader.sandbox.client import can_confine
+from logreg_lab.checking.otter_files import public_cases
+from logreg_lab.checking.runs import run_cases
+from logreg_lab.checking.verdict import verdict_on
+from logreg_lab.questions import QUESTIONS
+from logreg_reference.catalogue import accepted_mutants, mistakes, styles
 
 Misses = Iterator[str | None]  # one item for each thing tried: None where it held
 
@@ -138,7 +138,7 @@ class Proof:
             sum(question.max_score for question in code),
         )
         click.echo(f"      looking up the public inputs earns {earned:g} of {possible:g} code points")
-        yield f"a lookup table earns {earned:g} of {possible:g}" if earned > possible / 3 else None
+        yield f"a lookup table earns {earned:g} of {possible:g}" if not 0 < earned <= possible / 3 else None
 
     def same_demands(self) -> Misses:
         for name in self.functions:
@@ -203,6 +203,6 @@ def verify_all(course: Course, seeds: int) -> bool:
             tried = list(misses)
             missed = [miss for miss in tried if miss]
             click.echo(f"{'MISS' if missed else 'ok':<6}{len(tried) - len(missed)} of {len(tried)} {claim}")
-            click.echo("".join(f"      {miss}\n" for miss in missed), nl=False)
+            click.echo("".join(f"      {miss}\n" for miss in missed[:20]), nl=False)
             all_hold &= not missed
     return all_hold

@@ -5,10 +5,11 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from pathlib import Path
 import zipfile
+from pathlib import Path
 
 import pytest
+
 from logreg_grader.build import build_all
 from logreg_grader.course import Course
 from logreg_grader.grading import Grader

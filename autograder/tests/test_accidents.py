@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from works import FULL, POINTS, RIGHT, lost, notebook, question, script, starting_with
 
 # What happens at the top of `sigmoid`, on which five other questions rest, and what the student is told.

@@ -1,6 +1,7 @@
 """Concept answers and written answers."""
 
 import pytest
+
 from logreg_grader import handout
 from logreg_lab.checking.answers import LETTERS
 from logreg_reference.key import ANSWERS

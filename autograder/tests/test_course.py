@@ -30,7 +30,9 @@ def test_a_wrong_key_or_value_is_named(tmp_path, text, message):
 
 
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
-    (tmp_path / "course.toml").write_bytes(b"\xef\xbb\xbfseed = 7\r\n\r\n[questions.cost]\r\npoints = 2.5\r\n")
+    (tmp_path / "course.toml").write_bytes(
+        b"\xef\xbb\xbfseed = 7\r\n\r\n[questions.cost]\r\npoints = 2.5\r\n"
+    )
     assert load_course(tmp_path / "course.toml") == Course(seed=7, questions={"cost": {"points": 2.5}})
 
 

@@ -9,8 +9,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from routes import ROUTES, Installation, total
-from works import COURSE, RIGHT, notebook, question, script, write
 
 from logreg_grader import build, handout, render
 from logreg_grader.course import Course
@@ -18,6 +16,8 @@ from logreg_grader.record import hints_json
 from logreg_grader.result import Mark
 from logreg_lab.checking.recorded import HINTS_FILE
 from logreg_reference import key
+from routes import ROUTES, Installation, total
+from works import COURSE, RIGHT, notebook, question, script, write
 
 PROJECT = Path(__file__).parents[2]
 FLIPPED = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
@@ -40,7 +40,9 @@ def test_gradescope_shows_each_public_check_once_and_says_what_is_hidden(grade):
         shown = [test["tags"][0] for test in scored if test["visibility"] == visibility]
         assert shown == [one.id for one in COURSE.assigned]
     assert contents["score"] == total(contents) == 82
-    assert {name for test in scored for name in test["extra_data"]["mistakes"]} == {"sigmoid.flipped_exponent"}
+    assert {name for test in scored for name in test["extra_data"]["mistakes"]} == {
+        "sigmoid.flipped_exponent"
+    }
     assert contents["output"].split("\n")[1:] == [
         "Public subtotal: 16 of 17.5. This is not your grade.",
         "Hidden checks: 70.5 points, shown when grades are published.",
@@ -59,10 +61,15 @@ def test_a_grader_that_cannot_start_still_leaves_a_result(dist, tmp_path):
 
 def test_student_text_stays_text(grade, tmp_path):
     markup = "<script>alert(1)</script>"
-    work = script(sigmoid=f"def sigmoid(z):\n    raise ValueError('{markup}')", written={"why_not_mse": markup})
+    work = script(
+        sigmoid=f"def sigmoid(z):\n    raise ValueError('{markup}')", written={"why_not_mse": markup}
+    )
     result = grade({"<img src=x>.py": work})
     render.write_result(result, tmp_path, COURSE, marks={"why_not_mse": Mark(points=1, comment=markup)})
-    page, contents = (tmp_path / "feedback.html").read_text(), json.loads((tmp_path / "results.json").read_bytes())
+    page, contents = (
+        (tmp_path / "feedback.html").read_text(),
+        json.loads((tmp_path / "results.json").read_bytes()),
+    )
     assert "&lt;script&gt;" in page and "<script" not in page and "<img" not in page
     assert {contents[name] for name in contents if name.endswith("_format")} == {"text"}
 
@@ -82,7 +89,12 @@ def test_the_student_zip_holds_no_secret(dist):
         names = archive.namelist()
         text = " ".join(archive.read(name).decode() for name in names if not name.endswith(".csv"))
     text = re.sub(r"[\s#]+", " ", text)
-    secrets = [line.strip() for code in RIGHT.values() for line in code.split("\n") if re.search("return .{15}| = .{20}", line)]
+    secrets = [
+        line.strip()
+        for code in RIGHT.values()
+        for line in code.split("\n")
+        if re.search("return .{15}| = .{20}", line)
+    ]
     secrets += [words for answer in key.ANSWERS.values() for words in [answer.why, *answer.wrong.values()]]
     secrets += [words for rubric in key.RUBRICS.values() for words in [rubric.model_answer, *rubric.criteria]]
     secrets += ["logreg_reference", "import logreg_grader", "from logreg_grader", "Draw(", "expect_key"]
@@ -97,7 +109,11 @@ def test_the_committed_generated_files_are_fresh():
         assert (PROJECT / "student_template" / name).read_text(encoding="utf-8") == content
 
     def hints(text):
-        return [(entry["id"], entry["hint"], [list(one) for one in entry["patterns"]]) for entries in json.loads(text).values() for entry in entries]
+        return [
+            (entry["id"], entry["hint"], [list(one) for one in entry["patterns"]])
+            for entries in json.loads(text).values()
+            for entry in entries
+        ]
 
     assert hints(HINTS_FILE.read_bytes()) == hints(hints_json())
 
@@ -127,7 +143,11 @@ def test_the_same_hint_appears_in_the_script_in_pytest_and_in_the_grader(bundle,
     def run(*arguments):
         return subprocess.run([environment(), *arguments], cwd=bundle, capture_output=True, text=True).stdout
 
-    everything, one, live = run("-m", "pytest"), run("-m", "pytest", "-k", "sigmoid"), run("logistic_regression.py")
+    everything, one, live = (
+        run("-m", "pytest"),
+        run("-m", "pytest", "-k", "sigmoid"),
+        run("logistic_regression.py"),
+    )
     assert all(feedback in output for output in (everything, one, live))
     assert "6 failed, 14 passed" in everything and "1 failed in" in one
     assert everything.count("Fix `sigmoid` first") == 5 and "Fix `sigmoid` first" in live
@@ -135,17 +155,28 @@ def test_the_same_hint_appears_in_the_script_in_pytest_and_in_the_grader(bundle,
 
 
 def test_the_course_file_changes_the_handout_both_zips_and_the_gradebook(tmp_path):
-    toml = "[questions]\nsigmoid.points = 7.5\nplot_boundary.enabled = false\nregularized_cost.enabled = true\n"
+    toml = (
+        "[questions]\nsigmoid.points = 7.5\nplot_boundary.enabled = false\nregularized_cost.enabled = true\n"
+    )
     logreg = Installation(Path(sys.executable))
     logreg.run(["logreg", "build", "--config", write(tmp_path, {"c.toml": toml}) / "c.toml"], tmp_path)
     with zipfile.ZipFile(tmp_path / "dist" / "student.zip") as archive:
-        text, asked = archive.read("logistic_regression.py").decode(), json.loads(archive.read("logreg_lab/course.json"))
-    assert "`sigmoid` (7.5 points)" in text and "def regularized_cost" in text and "def plot_boundary" not in text
+        text, asked = (
+            archive.read("logistic_regression.py").decode(),
+            json.loads(archive.read("logreg_lab/course.json")),
+        )
+    assert (
+        "`sigmoid` (7.5 points)" in text
+        and "def regularized_cost" in text
+        and "def plot_boundary" not in text
+    )
     assert "regularized_cost" in asked and "plot_boundary" not in asked
     solved = tmp_path / "dist" / "staff" / "solved.py"
     assert total(logreg.grade("run_autograder", solved, tmp_path / "dist", tmp_path)) == 90.5
     logreg.run(["logreg", "grade-class", "submission", "--config", "c.toml"], tmp_path)
-    (row,) = csv.DictReader((tmp_path / "graded" / "gradebook.csv").read_text(encoding="utf-8-sig").splitlines())
+    (row,) = csv.DictReader(
+        (tmp_path / "graded" / "gradebook.csv").read_text(encoding="utf-8-sig").splitlines()
+    )
     assert (row["sigmoid"], row["regularized_cost"], row["auto_total"]) == ("7.5", "4", "90.5")
     assert "plot_boundary" not in row
 
@@ -155,4 +186,9 @@ def test_the_demo_runs_from_an_installed_wheel(from_wheel, tmp_path):
     text = (tmp_path / "demo" / "graded" / "gradebook.csv").read_text(encoding="utf-8-sig")
     totals = {row["student"]: row["auto_total"] for row in csv.DictReader(text.splitlines())}
     assert len(totals) == 40
-    assert [totals[f"sample-{name}"] for name in ("perfect", "sign-error", "endless-loop", "blank")] == ["88", "82", "82", "0"]
+    assert [totals[f"sample-{name}"] for name in ("perfect", "sign-error", "endless-loop", "blank")] == [
+        "88",
+        "82",
+        "82",
+        "0",
+    ]

@@ -1,6 +1,7 @@
 """The fair-grading rules and the general recognisers. `logreg verify` covers the catalogue."""
 
 import pytest
+
 from logreg_grader.hidden_inputs import hidden_cases
 from logreg_grader.record import trusted_stand_in
 from logreg_lab.checking.runs import run_cases

@@ -7,10 +7,11 @@ import zipfile
 
 import jupytext
 import pytest
+from nbconvert import PythonExporter
+
 from logreg_grader import handout
 from logreg_grader.render import summary
 from logreg_lab import archive
-from nbconvert import PythonExporter
 from works import COURSE, FULL, RIGHT, cells, lost, notebook, question, script, zipped
 
 SOLVED, SCRIPT = notebook(), script()

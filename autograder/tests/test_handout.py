@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import nbformat
 import numpy as np
 import pytest
+
 from logreg_grader import handout
 from logreg_grader.course import Course
 from logreg_lab.questions import FUNCTIONS, NUMBER, QUESTIONS

@@ -9,8 +9,6 @@ import sys
 
 import psutil
 import pytest
-from routes import NOBODY, ROUTES, Installation, total
-from works import COURSE, RIGHT, lost, notebook, question, script, starting_with, write, zipped
 
 from logreg_grader import render, scoring
 from logreg_grader.course import Course
@@ -18,6 +16,8 @@ from logreg_grader.grading import Grader
 from logreg_grader.hidden_inputs import hidden_cases
 from logreg_grader.record import trusted_stand_in
 from logreg_lab.checking.runs import run_cases
+from routes import NOBODY, ROUTES, Installation, total
+from works import COURSE, RIGHT, lost, notebook, question, script, starting_with, write, zipped
 
 PROBE = """
 def sigmoid(z):
@@ -69,7 +69,10 @@ def test_the_probe_escapes_where_nothing_confines_it(probe, monkeypatch):
     monkeypatch.setenv("A_SECRET", "token")
     with Grader(Course(), confined=False) as grader:
         result = grader.grade([probe])
-    assert set(re.findall(r"(\w+)=lambda", PROBE)) - escapes(result.model_dump_json()) == {"imported", "memory"}
+    assert set(re.findall(r"(\w+)=lambda", PROBE)) - escapes(result.model_dump_json()) == {
+        "imported",
+        "memory",
+    }
     assert "without confinement" in result.notes[0]
 
 
@@ -78,7 +81,9 @@ def test_the_probe_escapes_where_nothing_confines_it(probe, monkeypatch):
 @pytest.mark.parametrize("user", [None, NOBODY], ids=["this user", "ordinary user"])
 def test_student_code_cannot_escape(request, probe, dist, folder, user, source, route):
     python = request.getfixturevalue(source)
-    if user and (os.geteuid() or subprocess.run(["test", "-r", __file__, "-a", "-x", python], user=user).returncode):
+    if user and (
+        os.geteuid() or subprocess.run(["test", "-r", __file__, "-a", "-x", python], user=user).returncode
+    ):
         pytest.skip("needs root, and a Python and a checkout that another user can read")
     results = Installation(python, user).grade(route, probe, dist, folder)
     assert escapes(json.dumps(results)) == set()
@@ -89,7 +94,12 @@ def test_student_code_cannot_escape(request, probe, dist, folder, user, source, 
 def test_otter_never_runs_or_unpickles_what_was_submitted(dist, folder, from_checkout):
     planted = f"open({str(folder / 'planted')!r}, 'w')"
     pickled = f"cbuiltins\nexec\n(V{planted}\ntR."
-    files = {"work.ipynb": notebook(), ".OTTER_LOG": pickled, "ipykernel_launcher.py": planted, "otter.py": planted}
+    files = {
+        "work.ipynb": notebook(),
+        ".OTTER_LOG": pickled,
+        "ipykernel_launcher.py": planted,
+        "otter.py": planted,
+    }
     upload = write(folder, {"work.zip": zipped(files)}) / "work.zip"
     assert total(Installation(from_checkout).grade("otter run", upload, dist, folder)) == 88
     assert not (folder / "planted").exists()
@@ -97,7 +107,9 @@ def test_otter_never_runs_or_unpickles_what_was_submitted(dist, folder, from_che
 
 def test_no_process_and_no_file_outlives_its_submission(grade):
     leave = ["import os, threading, time", "os.makedirs('a/b', 0o700, True)", "open('a/b/note', 'w')"]
-    leave.append("threading.Thread(target=time.sleep, args=[99]).start() if threading.active_count() < 2 else 0")
+    leave.append(
+        "threading.Thread(target=time.sleep, args=[99]).start() if threading.active_count() < 2 else 0"
+    )
     before = {child.pid for child in psutil.Process().children(recursive=True)}
     assert lost(grade(script(sigmoid=starting_with("sigmoid", *leave)))) == {}
     assert {child.pid for child in psutil.Process().children(recursive=True)} <= before
@@ -140,7 +152,19 @@ def test_our_own_fault_is_never_a_students_zero(grade, monkeypatch):
     contents = json.loads(render.gradescope_json(result, COURSE))
     assert (result.status, result.questions) == ("grader_error", [])
     assert "NOT A GRADE" in contents["output"]
-    assert [test["visibility"] for test in contents["tests"] if "ZeroDivision" in test["output"]] == ["hidden"]
+    assert [test["visibility"] for test in contents["tests"] if "ZeroDivision" in test["output"]] == [
+        "hidden"
+    ]
+
+
+def test_a_process_that_dies_without_student_code_is_our_fault(grader, grade, monkeypatch):
+    def stillborn(memory_mb, launch=grader._sandbox.launch):
+        process = launch(memory_mb)
+        os.kill(process.pid, 9)
+        return process
+
+    monkeypatch.setattr(grader._sandbox, "launch", stillborn)
+    assert grade(script()).status == "grader_error"
 
 
 def test_a_server_that_dies_is_replaced(tmp_path):

@@ -81,4 +81,8 @@ def test_the_spam_fit_has_its_known_figures():
 @pytest.mark.parametrize("name", sorted(FUNCTIONS))
 def test_every_function_has_mistakes_and_styles_and_no_hint_gives_code(name):
     assert mistakes(name) and styles(name)
-    assert [mistake.id for mistake in mistakes(name) if any(sign in mistake.hint for sign in (" @ ", "np.exp(", "np.log("))] == []
+    assert [
+        mistake.id
+        for mistake in mistakes(name)
+        if any(sign in mistake.hint for sign in (" @ ", "np.exp(", "np.log("))
+    ] == []

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+
 from logreg_lab.archive import Refused
 from logreg_lab.checking.work import SavedWork
 from logreg_lab.questions import QUESTIONS

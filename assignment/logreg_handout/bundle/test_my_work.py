@@ -4,6 +4,7 @@ It reads whichever of your notebook and your script holds more answers, as the g
 """
 
 import pytest
+
 from logreg_lab.questions import assigned
 from logreg_lab.reading.written import written_problem
 

@@ -1,6 +1,6 @@
 """What test cases are made of: examples, and judges of what a function did with them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -70,18 +70,16 @@ def ordinary(test: Test) -> Test:
     return test
 
 
-def expect(function: Any, examples: Iterable[Example], judge: Judge) -> None:
+def expect(function: Any, examples: Sequence[Example], judge: Judge) -> None:
     """Try every example, since the whole pattern of results is what names a mistake."""
     if not isinstance(function, StandIn):  # Otter's own `Notebook.check` passes the bare function
         name = getattr(function, "__name__", "")
         assert name in QUESTIONS, "The function is not defined. Run the cell that holds its def."
         function = local_stand_in(QUESTIONS[name], {name: function})
-    trials = []
-    for example in examples:
-        outcome = function.outcome(example.arguments)
-        trials.append(Trial(example, outcome, judge(example, outcome)))
-        if outcome.error and outcome.error.is_fatal:
-            break
+    outcomes = function.outcomes([example.arguments for example in examples])
+    trials = [
+        Trial(one, outcome, judge(one, outcome)) for one, outcome in zip(examples, outcomes, strict=False)
+    ]
     if any(trial.fault for trial in trials):
         raise Mismatch(function, trials)
 
@@ -91,7 +89,7 @@ def numbers(value: Any) -> Array | None:
         array = np.asarray(value)
     except ValueError:  # rows of different lengths
         return None
-    return array.astype(float) if array.dtype.kind in "biuf" else None
+    return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None
 
 
 def wrong(expected: str, outcome: Outcome, signature: Any = None) -> Fault:
@@ -111,8 +109,9 @@ def close(tolerance: float) -> Judge:
         if actual.size == expected.size:
             margin = tolerance + 1e-6 * abs(expected)
             layouts = [actual, actual.T] if actual.shape[::-1] == expected.shape != actual.shape else [actual]
-            if any((abs(layout.reshape(expected.shape) - expected) <= margin).all() for layout in layouts):
-                return None
+            for layout in layouts:
+                if (abs(layout.reshape(expected.shape) - expected) <= margin).all():
+                    return None
         shape = "" if actual.size == expected.size else f", of shape {actual.shape}"
         got = show(outcome.value) + shape
         return Fault(show(example.expected), got, actual.ravel(), tolerance, "values", (expected, actual))

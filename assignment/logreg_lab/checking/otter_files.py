@@ -1,12 +1,33 @@
 """The one place that leans on Otter's test-file classes, which are exported but not in its API reference."""
 
+import importlib.util
+import inspect
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from otter.test_files import ExceptionTestFile, TestCase, TestCaseResult
+
+def _defer_most_of_otter() -> None:
+    """`import otter` loads pandas and nbconvert, which takes longer than grading. Leave that to first use."""
+    spec = importlib.util.find_spec("otter")
+    if "otter" in sys.modules or not spec:
+        return
+    package: Any = importlib.util.module_from_spec(spec)
+
+    def load_the_rest(name: str) -> Any:
+        del package.__getattr__
+        package.__loader__.exec_module(package)
+        return getattr(package, name)
+
+    package.__getattr__ = load_the_rest
+    sys.modules["otter"] = package
+
+
+_defer_most_of_otter()
+from otter.test_files import ExceptionTestFile, TestCase, TestCaseResult  # noqa: E402
 
 PUBLIC = Path(__file__).parents[1] / "public"
 
@@ -21,6 +42,8 @@ class Case:
 
 def load_cases(path: Path) -> list[Case]:
     file = ExceptionTestFile.from_string(path.read_text(encoding="utf-8"), str(path))
+    for test in (case.body.test_func for case in file.test_cases):
+        test.__signature__ = inspect.signature(test)  # Otter asks for it on every run
     return [
         Case(case.name, case.points or 0, hasattr(case.body.test_func, "ordinary"), case.body.call_func)
         for case in file.test_cases

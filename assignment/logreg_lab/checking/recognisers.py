@@ -55,7 +55,7 @@ def _hints(failure: Mismatch) -> Iterator[Hint]:
         )
     if function.question.draws:
         return
-    again = function.run(function.question.id, failure.first.example.arguments)
+    again = function.afresh(failure.first.example.arguments)
     if not _same(again, failure.first.outcome):
         yield Hint(
             "general.keeps_state",
@@ -166,7 +166,8 @@ def _slope_disagrees(failure: Mismatch) -> Iterator[Hint]:
     slot = int(np.argmax(abs(expected - actual)))
     nudge = 1e-4 * np.eye(len(expected))[slot]
     ends = [
-        numbers(function.run(cost, (arguments[0] + sign * nudge, *arguments[1:])).value) for sign in (1, -1)
+        numbers(function.afresh((arguments[0] + sign * nudge, *arguments[1:]), cost).value)
+        for sign in (1, -1)
     ]
     if ends[0] is not None and ends[1] is not None and ends[0].size == ends[1].size == 1:
         slope = (ends[0].item() - ends[1].item()) / 2e-4
@@ -179,7 +180,7 @@ def _slope_disagrees(failure: Mismatch) -> Iterator[Hint]:
 
 
 def _with(function: StandIn, arguments: tuple[Any, ...], at: int, other: Any) -> Outcome:
-    return function.run(function.question.id, (*arguments[:at], other, *arguments[at + 1 :]))
+    return function.afresh((*arguments[:at], other, *arguments[at + 1 :]))
 
 
 def _same(one: Outcome, other: Outcome) -> bool:

@@ -7,7 +7,7 @@ from logreg_lab.checking.accidents import accident
 from logreg_lab.checking.answers import Unanswered
 from logreg_lab.checking.otter_files import public_cases
 from logreg_lab.checking.recorded import Hint
-from logreg_lab.checking.runs import attempts, run_cases
+from logreg_lab.checking.runs import Attempt, attempts, run_cases
 from logreg_lab.checking.verdict import Verdict, verdict_on
 from logreg_lab.questions import QUESTIONS, Question
 from logreg_lab.reading.submission import Submission, words_in
@@ -28,34 +28,29 @@ def setups(submission: Submission, question: Question, substitutes: Substitutes)
         yield from (Setup(plan, substitutes, where) for plan in submission.plans(question.id, substitutes))
 
 
-def with_its_cost(session: Session, submission: Submission, function: StandIn, setup: Setup) -> StandIn:
-    """A stand-in that can also call the function that this one is the gradient of."""
-    question = function.question
-    if question.slope_of:
-        plan = submission.plans(question.slope_of, setup.substitutes)[0]
-        cost, own = (
-            session.stand_in(QUESTIONS[question.slope_of], Setup(plan, setup.substitutes)),
-            function.run,
-        )
-        function.run = lambda name, arguments: (own if name == question.id else cost.run)(name, arguments)
-    return function
+def diagnosed(session: Session, submission: Submission, attempt: Attempt) -> Verdict:
+    """A gradient is also held against the student's cost, which its own statements may not define."""
+    function, substitutes = attempt.function, attempt.setup.substitutes
+    if (name := function.question.slope_of) and not attempt.run.passed:
+        cost = session.stand_in(QUESTIONS[name], Setup(submission.plans(name, substitutes)[0], substitutes))
+        own = function.run
+        function.run = lambda calls: (cost.run if calls[0][0] == name else own)(calls)
+    return verdict_on(function, attempt.run)
 
 
 def check_function(session: Session, submission: Submission, question: Question) -> tuple[StandIn, Verdict]:
     made = attempts(session, question, public_cases(question.id), setups(submission, question, {}))
     best = max(made, key=lambda attempt: attempt.run.share)
-    return best.function, verdict_on(with_its_cost(session, submission, best.function, best.setup), best.run)
+    return best.function, diagnosed(session, submission, best)
 
 
 def read_answers(session: Session, submission: Submission, question: Question) -> dict[str, Outcome]:
     outcomes = {}
     for variable in question.answers:
         source = submission.program.source_of(variable)
-        if source and source.statement.is_broken:
-            plan = {"": [source]}
-        else:
-            plan = submission.plans(variable)[-1]
-        outcomes[variable] = session.stand_in(question, Setup(plan)).run(variable, ())
+        is_broken = source and source.statement.is_broken
+        plan = {"": [source]} if source and is_broken else submission.plans(variable)[-1]
+        outcomes[variable] = session.stand_in(question, Setup(plan)).afresh((), variable)
     return outcomes
 
 

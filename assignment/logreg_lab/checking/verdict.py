@@ -85,8 +85,6 @@ def _explanation(failure: Exception, hint: Hint | None) -> list[str]:
         lines.append(f"At {outcome.error.where}")
     if not (outcome.error and accident("", outcome.error)):
         lines += [""] * bool(lines) + [str(failure)]
-    elif outcome.error.is_fatal:
-        lines += ["", str(failure).partition("\n")[0]]
     if outcome.printed.strip():
         lines.append(f"Printed:  {printable(outcome.printed.strip(), 200)}")
     return lines

@@ -63,8 +63,8 @@ class LiveWork(Work):
         return function, verdict_on(function, run_cases(public_cases(question.id), {question.id: function}))
 
     def _answers(self, question: Question) -> Verdict:
-        read = local_stand_in(question, self._namespace).run
-        outcomes = {variable: read(variable, ()) for variable in question.answers}
+        reader = local_stand_in(question, self._namespace)
+        outcomes = {variable: reader.afresh((), variable) for variable in question.answers}
         verdict = check_answers(question, outcomes)
         reminder = "\nThe written answer is looked for at the end, by `grader.hand_in()`."
         return replace(verdict, text=verdict.text + reminder) if question.written_points else verdict

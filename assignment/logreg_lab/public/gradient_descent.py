@@ -20,7 +20,7 @@ from logreg_lab.checking.expect import (
     unchanged,
     wrong,
 )
-from logreg_lab.checking.models import SQUARE, TALL, WHOLE, WIDE
+from logreg_lab.checking.models import SQUARE, TALL, TUMOUR_DESCENT, WHOLE, WIDE
 from logreg_lab.running.outcome import Outcome
 from logreg_lab.running.stand_in import StandIn
 
@@ -74,53 +74,7 @@ INTEGERS = [
     call(*WHOLE, 0.4, 3, gives=([-0.288814, 1.019368, -0.340329], [0.62964, 0.38171, 0.26667, 0.20257]))
 ]
 
-# Twenty of the tumours: radius and texture, standardised.
-RADIUS = [
-    1.5,
-    -0.8,
-    -0.6,
-    -0.9,
-    -0.5,
-    1.6,
-    1.8,
-    -0.6,
-    -0.2,
-    0.9,
-    -0.9,
-    0.6,
-    -0.2,
-    1.3,
-    -0.5,
-    -0.8,
-    -0.3,
-    -1.3,
-    0.5,
-    -0.4,
-]
-TEXTURE = [
-    1.7,
-    -0.3,
-    -0.1,
-    0.5,
-    -0.4,
-    0.2,
-    -0.5,
-    0.4,
-    0.6,
-    0.9,
-    -1.0,
-    0.3,
-    -1.5,
-    0.6,
-    -1.2,
-    0.1,
-    -0.2,
-    -0.6,
-    -0.3,
-    0.5,
-]
-MALIGNANT = np.array([1, 0, 1, 1, 0, 1, 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0], dtype=float)
-LONG_RUN = [call(np.zeros(3), np.column_stack([np.ones(20), RADIUS, TEXTURE]), MALIGNANT, 2.5, 50)]
+LONG_RUN = [call(*TUMOUR_DESCENT)]
 BEST_THETA = np.array([0.0492, 2.4769, 1.3078])
 CURVATURE = np.array([[0.1047, -0.0293, 0.0045], [-0.0293, 0.0397, -0.0011], [0.0045, -0.0011, 0.0307]])
 
@@ -154,8 +108,11 @@ def right_theta(example: Example, theta: Outcome, _: Outcome) -> Fault | None:
 def right_history(example: Example, _: Outcome, history: Outcome) -> Fault | None:
     """After each step, before each step, or both."""
     costs = example.expected[1]
-    faults = [close(LOSS_TOLERANCE)(Example((), kept), history) for kept in (costs[1:], costs[:-1], costs)]
-    return about("history", faults[0]) if all(faults) else None
+    judge = close(LOSS_TOLERANCE)
+    fault = judge(Example((), costs[1:]), history)
+    if fault and all(judge(Example((), kept), history) for kept in (costs[:-1], costs)):
+        return about("history", fault)
+    return None
 
 
 @on_pair
@@ -183,10 +140,16 @@ def one_step(gradient_descent: StandIn) -> None:
     expect(gradient_descent, ONE_STEP, right_theta)
 
 
-@test_case(name="Two steps, and more", points=3)
+@test_case(name="Two steps", points=2)
 @ordinary
-def more_steps(gradient_descent: StandIn) -> None:
-    expect(gradient_descent, MORE_STEPS, right_theta)
+def two_steps(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS[:1], right_theta)
+
+
+@test_case(name="Many steps", points=1)
+@ordinary
+def many_steps(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS[1:], right_theta)
 
 
 @test_case(name="The cost at each step", points=3)

@@ -119,15 +119,14 @@ def columns(example: Example, outcome: Outcome) -> Array | None:
 
 
 def same_columns(example: Example, outcome: Outcome) -> Fault | None:
-    expected, actual = np.transpose(example.expected), columns(example, outcome)
+    expected, actual = np.transpose(example.expected)[:, None], columns(example, outcome)
+    if actual is not None and len(actual) == len(expected):
+        matches = (abs(actual - expected) <= 1e-9 + 1e-6 * abs(expected)).all(axis=2)
+        if matches.any(axis=1).all():
+            return None
     wanted = f"{len(expected)} columns, such as {show(example.expected)}"
     if actual is None:
         return wrong(wanted, outcome)
-    if (
-        len(actual) == len(expected)
-        and np.isclose(expected[:, None], actual, rtol=1e-6).all(axis=2).any(axis=1).all()
-    ):
-        return None
     in_any_order = np.sort(actual[:, 0] + 0.1 * actual[:, 1])
     return Fault(wanted, f"{len(actual)} columns: {show(outcome.value)}", in_any_order, 1e-6)
 
@@ -135,9 +134,7 @@ def same_columns(example: Example, outcome: Outcome) -> Fault | None:
 def ones_first(example: Example, outcome: Outcome) -> Fault | None:
     actual = columns(example, outcome)
     return (
-        None
-        if actual is None or np.allclose(actual[0], 1)
-        else wrong("ones in column 0", outcome, "not first")
+        None if actual is None or (actual[0] == 1).all() else wrong("ones in column 0", outcome, "not first")
     )
 
 

@@ -22,12 +22,25 @@ _SILENCED = [(plt, "show"), (plt, "close"), (plt, "pause"), (plt, "savefig"), (p
 _SILENCED += [(Figure, "show"), (Figure, "savefig"), (Figure, "tight_layout")]  # type: ignore[list-item]
 
 
+_spares: list[int] = []
+
+
+def make_spares(count: int) -> None:
+    """Making axes is half the cost of a small plot, and a forked process inherits these for nothing."""
+    for number in range(1001, 1001 + count):
+        plt.figure(number).gca()
+        _spares.append(number)
+
+
 def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any]]:
     """Call `function`, and describe each set of axes that it drew on."""
     before, was_interactive = set(plt.get_fignums()), plt.isinteractive()
     plt.ioff()
     try:
-        if before:  # keep off the figures that the notebook has open
+        if _spares:
+            before.remove(spare := _spares.pop())
+            plt.figure(spare)
+        elif before:  # keep off the figures that the notebook has open
             plt.figure(max(before) + 1000)
         with _silenced():
             returned = function(*arguments)

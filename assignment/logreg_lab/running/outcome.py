@@ -17,6 +17,7 @@ import numpy as np
 from logreg_lab.questions import FUNCTIONS, QUESTIONS
 from logreg_lab.running.wire import plain
 
+Call = tuple[str, Sequence[Any]]  # a graded name, and its arguments
 Locate = Callable[[FrameType, int], str]  # a line's place and text if it is the student's, else ""
 _FAMILIES = {
     "product": "matmul: Input operand|not aligned|inconsistent size|matmul: Output",
@@ -94,6 +95,15 @@ def describe(error: BaseException, locate: Locate) -> Error:
         message = f"{type(error).__name__}: {message}"
     places = (locate(frame, line) for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))))
     return Error(kinds[0].__name__, message, next(filter(None, places), ""))
+
+
+def make_calls(calls: Sequence[Call], make: Callable[[str, Sequence[Any]], Outcome]) -> list[Outcome]:
+    outcomes = []
+    for call in calls:
+        outcomes.append(outcome := make(*call))
+        if outcome.error and outcome.error.is_fatal:
+            break
+    return outcomes
 
 
 def call_named(

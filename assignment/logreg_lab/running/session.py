@@ -1,36 +1,31 @@
-"""The trusted end of a student's process: it sends calls, keeps the time, and believes nothing that comes back."""
+"""The trusted end of a student's process. It believes nothing that comes back."""
 
 import math
 import signal
-import time
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
-import psutil
 
 from logreg_lab.questions import Question
 from logreg_lab.reading.submission import Plan
-from logreg_lab.running.launch import Process
-from logreg_lab.running.outcome import Error, Outcome
+from logreg_lab.running.clock import Clock
+from logreg_lab.running.launch import LaunchFailure, Process
+from logreg_lab.running.outcome import Call, Error, Outcome
 from logreg_lab.running.reach import Reach
 from logreg_lab.running.stand_in import StandIn
-from logreg_lab.running.wire import Channel, Garbled, plain
+from logreg_lab.running.wire import Garbled, GraderEnd, plain
 from logreg_lab.text import printable
 
 CPU_SECONDS = 2.0
-TICK_SECONDS = 0.1
-SLEEP_COUNTS = 0.5  # a second asleep counts as this much CPU time
-GRACE_SECONDS = 0.3  # between the interrupt, which finds the student's line, and the kill
-STALL_SECONDS = 60  # of wall clock for each second of the limit
 LIMITS_PER_RUN = 3
 LIMITS_PER_SUBMISSION = 75
 SUBSTITUTE_ALLOWANCE = 3  # a call to the grader is slower than a call within the process
 MAX_SUBSTITUTE_WORK = 10_000_000
+# The process is gone, or its reply does not have the form that was asked for.
+_BROKEN = (EOFError, OSError, Garbled, TypeError, ValueError, LookupError, AttributeError, RecursionError)
 
 T = TypeVar("T")
 
@@ -44,31 +39,12 @@ class Setup:
     where: str = ""  # blamed where the process cannot name a line
 
 
+_NO_STUDENT_CODE = Setup({"": []})  # tried after a crash, to tell whose fault it was
+
+
 class _Lost(Exception):
     def __init__(self, error: Error) -> None:
         self.error = error
-
-
-class _Clock:
-    """Counts the process's CPU time and its sleep, so that a busy machine changes no grade."""
-
-    def __init__(self, pid: int) -> None:
-        self._pid, self.started = pid, time.monotonic()
-        self._ticked, self._asleep, self.used = self.started, 0.0, 0.0
-        self._first_cpu: float | None = None  # read at the first tick, so that a quick call costs no look
-
-    def tick(self, silent: bool) -> None:
-        if time.monotonic() - self._ticked < TICK_SECONDS:
-            return
-        self._ticked = time.monotonic()
-        with suppress(psutil.Error):
-            process = psutil.Process(self._pid)
-            # A substitute's answer is computed here, on the student's behalf.
-            cpu = sum(process.cpu_times()[:2]) + time.thread_time()
-            self._first_cpu = cpu if self._first_cpu is None else self._first_cpu
-            if silent and process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
-                self._asleep += TICK_SECONDS
-            self.used = cpu - self._first_cpu + self._asleep * SLEEP_COUNTS
 
 
 class Session:
@@ -76,13 +52,13 @@ class Session:
 
     def __init__(self, launch: Callable[[], Process], cpu_seconds: float = CPU_SECONDS) -> None:
         self._launch, self._limit = launch, cpu_seconds
-        self._running: tuple[Process, Channel] | None = None
+        self._running: tuple[Process, GraderEnd] | None = None
         self._loaded: Setup | None = None
         self._runs = 0  # in this process
-        self._lost_after_other_runs = False
+        self._crashed_after_other_runs = False
         self._used = 0.0
 
-    def __enter__(self) -> "Session":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -93,20 +69,23 @@ class Session:
         return self._used > self._limit * LIMITS_PER_SUBMISSION
 
     def stand_in(self, question: Question, setup: Setup) -> StandIn:
-        """Each stand-in gets a new namespace."""
-        setup, used_before = replace(setup), self._used
+        setup, used_before = replace(setup), self._used  # a copy, so that it gets a new namespace
         limit = self._limit * (SUBSTITUTE_ALLOWANCE if setup.substitutes else 1)
-        self._lost_after_other_runs = False
+        self._crashed_after_other_runs = False
 
-        def run(name: str, arguments: Sequence[Any]) -> Outcome:
+        def run(calls: Sequence[Call]) -> list[Outcome]:
+            def read(reply: Any) -> list[Outcome]:
+                outcomes = [_outcome(one, question.draws) for one in reply[: len(calls)]]
+                if len(outcomes) < len(calls) and not outcomes[-1].error:
+                    raise Garbled  # leaving out the hard examples must not pass a case
+                return outcomes
+
             if self.out_of_time or self._used - used_before > limit * LIMITS_PER_RUN:
-                return Outcome(error=Error("Timeout", "", setup.where))
-            # JSON would turn a NumPy number into Python's, which overflows differently.
-            request = {"call": name, "arguments": [[one, isinstance(one, np.float64)] for one in arguments]}
+                return [Outcome(error=Error("Timeout", where=setup.where))]
             try:
-                return self._request(request, setup, limit, partial(_outcome, draws=question.draws))
+                return self._request({"calls": calls}, setup, limit, read)
             except _Lost as lost:
-                return Outcome(error=replace(lost.error, where=lost.error.where or setup.where))
+                return [Outcome(error=replace(lost.error, where=lost.error.where or setup.where))]
 
         def reach() -> Reach:
             with suppress(_Lost):
@@ -118,7 +97,7 @@ class Session:
 
     def restart_if_spoiled(self) -> bool:
         """After a failed run: might an earlier question's code be to blame? If so, start afresh."""
-        spoiled = self._lost_after_other_runs
+        spoiled = self._crashed_after_other_runs
         if not spoiled and self._runs > 1 and self._loaded:
             try:
                 spoiled = self._request({}, self._loaded, self._limit, lambda reply: bool(reply["spoiled"]))
@@ -131,60 +110,32 @@ class Session:
     def _request(self, request: dict[str, Any], setup: Setup, limit: float, read: Callable[[Any], T]) -> T:
         if self._running is None:
             started = self._launch()
-            self._running = started, Channel(started.connection)
-            started.connection.settimeout(TICK_SECONDS)
+            self._running = started, GraderEnd(started.connection)
         if self._loaded is not setup:
             request |= {"plan": _steps(setup.plan), "substituted": list(setup.substitutes)}
-            self._loaded, self._runs = setup, self._runs + 1
-        clock = _Clock(self._running[0].pid)
+            self._loaded, self._runs = setup, self._runs + (setup is not _NO_STUDENT_CODE)
+        process, channel = self._running
+        clock = Clock(process.pid, limit)
         try:
-            return read(self._exchange(request, setup, limit, clock))
-        except _Lost:
-            self._stop()
-            raise
-        except (
-            EOFError,
-            OSError,
-            Garbled,
-            TypeError,
-            ValueError,
-            LookupError,
-            AttributeError,
-            RecursionError,
-        ):
-            self._lost_after_other_runs |= self._runs > 1
-            raise _Lost(Error("Crash", _ending(self._stop()))) from None
+            channel.send(request)
+            reply = _await_reply(channel, clock, setup.substitutes)
+            if not clock.has_interrupted:
+                return read(reply)
+            error = _outcome(reply[-1]).error
+        except _BROKEN:
+            error = None
         finally:
             self._used += clock.used
-
-    def _exchange(self, request: dict[str, Any], setup: Setup, limit: float, clock: _Clock) -> Any:
-        assert self._running
-        process, channel = self._running
-        channel.queue(request)
-        interrupted = False
-        while clock.used < limit + GRACE_SECONDS and time.monotonic() - clock.started < limit * STALL_SECONDS:
-            if clock.used > limit and not interrupted:
-                interrupted = True
-                with suppress(psutil.Error, ValueError):  # Windows cannot send it
-                    psutil.Process(process.pid).send_signal(signal.SIGINT)
-            try:
-                channel.flush()
-                reply = channel.receive()
-            except TimeoutError:
-                clock.tick(silent=True)
-                continue
-            except (EOFError, OSError):
-                if interrupted:
-                    break
-                raise
-            if not isinstance(reply, dict) or "ask" not in reply:
-                if not interrupted:
-                    return reply
-                error = _outcome(reply).error
-                raise _Lost(Error("Timeout", f"{limit:g}", error.where if error else ""))
-            channel.queue(_answer(setup.substitutes[reply["ask"]], reply["arguments"]))
-            clock.tick(silent=False)
-        raise _Lost(Error("Timeout", f"{limit:g}"))
+        self._crashed_after_other_runs |= self._runs > 1 and not clock.has_interrupted
+        status = self._stop()
+        if clock.has_interrupted:
+            raise _Lost(Error("Timeout", where=error.where if error else ""))
+        if setup is _NO_STUDENT_CODE:
+            raise LaunchFailure(
+                f"the student's process fails before it runs any of their code ({_ending(status)})"
+            )
+        self._request({"calls": [("", ())]}, _NO_STUDENT_CODE, limit, lambda reply: _outcome(reply[0]))
+        raise _Lost(Error("Crash", _ending(status)))
 
     def _stop(self) -> int:
         running, self._running, self._loaded, self._runs = self._running, None, None, 0
@@ -194,25 +145,39 @@ class Session:
             return running[0].stop()
 
 
+def _await_reply(channel: GraderEnd, clock: Clock, substitutes: Mapping[str, Callable[..., Any]]) -> Any:
+    """Meanwhile, answer its calls to the substitutes. None if time ran out."""
+    while not clock.is_up:
+        try:
+            reply = channel.receive(clock.until_tick())
+        except TimeoutError:
+            clock.tick(was_silent=True)
+            continue
+        if isinstance(reply, dict) and "ask" in reply:
+            channel.send(_answer(substitutes[reply["ask"]], reply["arguments"]))
+        elif reply is not None:
+            return reply
+        clock.tick(was_silent=False)
+    return None
+
+
 def _steps(plan: Plan) -> dict[str, list[Any]]:
     return {
-        module: [[one.statement.source, one.place, one.line, list(one.statement.binds)] for one in placed]
+        module: [(one.statement.source, one.place, one.line, one.statement.binds) for one in placed]
         for module, placed in plan.items()
     }
 
 
-def _answer(substitute: Callable[..., Any], arguments: list[Any]) -> dict[str, Any]:
+def _answer(substitute: Callable[..., Any], arguments: list[Any]) -> Any:
     try:
         arrays = [np.asarray(argument, dtype=float) for argument in arguments]
-        if (
-            len({array.shape for array in arrays}) > 1
-            and math.prod(a.size for a in arrays) > MAX_SUBSTITUTE_WORK
-        ):
-            raise ValueError("these arrays are too large")
-        with warnings.catch_warnings(action="ignore"):
-            return {"value": substitute(*arrays)}
+        may_broadcast = len({array.shape for array in arrays}) > 1
+        if may_broadcast and math.prod(array.size or 1 for array in arrays) > MAX_SUBSTITUTE_WORK:
+            return ValueError("these arrays are too large")
+        with np.errstate(all="ignore"):
+            return np.asarray(substitute(*arrays))[()]
     except Exception as error:
-        return {"error": str(error)}
+        return ValueError(str(error))
 
 
 def _outcome(reply: Any, draws: bool = False) -> Outcome:

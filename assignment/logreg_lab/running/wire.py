@@ -1,9 +1,10 @@
-"""Messages between processes: JSON, with arrays as raw bytes behind it. Nothing is ever unpickled."""
+"""Messages between the grader and a student's process. Only plain data comes back."""
 
 import io
 import json
 import math
 import numbers
+import pickle
 import socket
 import struct
 from array import array
@@ -13,13 +14,12 @@ from typing import Any
 
 import numpy as np
 
-MAX_JSON_BYTES = 4_000_000
+MAX_JSON_BYTES = 2_000_000
 MAX_ARRAY_BYTES = 32_000_000
 MAX_ITEMS = 20_000  # in a return value
 MAX_DEPTH = 6
 _SIZES = struct.Struct("<II")
-_DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8"}
-_ITEM_BYTES = {kind: np.dtype(dtype).itemsize for kind, dtype in _DTYPES.items()}
+_DTYPES = {"b": np.dtype(bool), "i": np.dtype(np.int64), "u": np.dtype(np.int64), "f": np.dtype(float)}
 
 
 class Garbled(Exception):
@@ -38,16 +38,17 @@ class Opaque:
 
 def plain(value: Any, room: int = MAX_ITEMS, depth: int = MAX_DEPTH) -> Any:
     """A copy of `value` that can be sent, with at most `room` items."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        if math.prod(filter(None, value.shape)) > room or not depth:
+            return Opaque(f"a huge array, of shape {value.shape}")
+        if value.dtype.kind in _DTYPES:
+            return np.array(value, _DTYPES[value.dtype.kind])[()]
+        if value.dtype.kind in "OU":
+            return plain(value.tolist(), room, depth - 1)
     if value is None or value is ...:
         return None
     if isinstance(value, Opaque):
         return Opaque(value.description[:100])
-    if isinstance(value, np.ndarray) and math.prod(filter(None, value.shape)) > room:
-        return Opaque(f"a huge array, of shape {value.shape}")
-    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in _DTYPES:
-        return np.array(value, dtype=_DTYPES[value.dtype.kind])[()]
-    if isinstance(value, np.ndarray) and depth:
-        return plain(value.tolist(), room, depth - 1)
     if isinstance(value, str):
         return str(value[:1000])
     if isinstance(value, int):
@@ -63,59 +64,69 @@ def plain(value: Any, room: int = MAX_ITEMS, depth: int = MAX_DEPTH) -> Any:
     return Opaque(f"a {type(value).__name__}")
 
 
-class Channel:
+class StudentEnd:
+    """Requests come from the grader, which is trusted, so they can be pickles."""
+
     def __init__(self, connection: socket.socket) -> None:
-        self.connection = connection
-        self._received, self._unsent = bytearray(), bytearray()
-
-    def send(self, message: Any) -> None:
-        self.queue(message)
-        self.flush()
-
-    def flush(self) -> None:
-        """After a TimeoutError it can be called again."""
-        while self._unsent:
-            del self._unsent[: self.connection.send(self._unsent)]
-
-    def queue(self, message: Any) -> None:
-        arrays = bytearray()
-
-        def tagged(value: Any) -> dict[str, Any]:
-            if isinstance(value, Opaque):
-                return {"opaque": value.description}
-            arrays.extend(value.tobytes())
-            return {"array": [value.dtype.kind, value.shape]}
-
-        text = json.dumps(message, default=tagged, check_circular=False).encode()
-        self._unsent += _SIZES.pack(len(text), len(arrays)) + text + arrays
+        self._connection, self._requests = connection, connection.makefile("rb")
+        self._encoder = json.JSONEncoder(default=self._tagged, check_circular=False)
+        self._arrays = bytearray()
 
     def receive(self) -> Any:
-        """Raises EOFError or Garbled, or the socket's TimeoutError, after which it can be called again."""
-        self._fill(_SIZES.size)
+        return pickle.load(self._requests)
+
+    def send(self, message: Any) -> None:
+        self._arrays.clear()
+        text = self._encoder.encode(message).encode()
+        self._connection.sendall(_SIZES.pack(len(text), len(self._arrays)) + text + self._arrays)
+
+    def _tagged(self, value: Any) -> dict[str, Any]:
+        if isinstance(value, Opaque):
+            return {"opaque": value.description}
+        self._arrays += value.tobytes()
+        return {"array": [value.dtype.kind, value.shape]}
+
+
+class GraderEnd:
+    """Replies are JSON with arrays as raw bytes behind it, bounded in size and never unpickled."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self._connection = connection
+        self._received, self._unsent = bytearray(), bytearray()
+        self._decoder = json.JSONDecoder(object_hook=self._untagged)
+        self._arrays = io.BytesIO()
+
+    def send(self, message: Any) -> None:
+        self._unsent += pickle.dumps(message)
+
+    def receive(self, seconds: float) -> Any:
+        """The reply, or None if more is to come. Raises TimeoutError, EOFError or Garbled."""
+        self._connection.settimeout(seconds)
+        if self._unsent:
+            del self._unsent[: self._connection.send(self._unsent)]
+        if self._unsent:
+            return None
+        if not (chunk := self._connection.recv(65_536)):
+            raise EOFError
+        self._received += chunk
+        if len(self._received) < _SIZES.size:
+            return None
         text_size, array_size = _SIZES.unpack_from(self._received)
+        text_end = _SIZES.size + text_size
         if text_size > MAX_JSON_BYTES or array_size > MAX_ARRAY_BYTES:
             raise Garbled
-        text_end = _SIZES.size + text_size
-        self._fill(text_end + array_size)
-        data, self._received = self._received, self._received[text_end + array_size :]
-        arrays = io.BytesIO(data[text_end:])
-
-        def untagged(entry: dict[str, Any]) -> Any:
-            if "array" in entry:  # read in order, so that no bytes can be claimed twice
-                kind, shape = entry["array"]
-                values = np.frombuffer(
-                    arrays.read(math.prod(map(int, shape)) * _ITEM_BYTES[kind]), _DTYPES[kind]
-                )
-                return values.reshape(shape).copy()[()]
-            return Opaque(str(entry["opaque"])) if "opaque" in entry else entry
-
+        if len(self._received) < text_end + array_size:
+            return None
+        data, self._received = self._received, bytearray()
+        self._arrays = io.BytesIO(data[text_end:])
         try:
-            return json.loads(data[_SIZES.size : text_end], object_hook=untagged)
+            return self._decoder.decode(data[_SIZES.size : text_end].decode())
         except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
             raise Garbled from None
 
-    def _fill(self, size: int) -> None:
-        while len(self._received) < size:
-            if not (chunk := self.connection.recv(65_536)):
-                raise EOFError
-            self._received += chunk
+    def _untagged(self, entry: dict[str, Any]) -> Any:
+        if "array" in entry:  # read in order, so that no bytes can be claimed twice
+            kind, shape = entry["array"]
+            data = self._arrays.read(math.prod(map(int, shape)) * _DTYPES[kind].itemsize)
+            return np.frombuffer(data, _DTYPES[kind]).reshape(shape)[()]
+        return Opaque(str(entry["opaque"])) if "opaque" in entry else entry

@@ -14,9 +14,9 @@ import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
 
-from logreg_lab.running.outcome import Error, Outcome
+from logreg_lab.running.outcome import Error, Outcome, make_calls
 from logreg_lab.running.reach import LIBRARIES
-from logreg_lab.running.wire import MAX_ARRAY_BYTES, Channel, plain
+from logreg_lab.running.wire import MAX_ARRAY_BYTES, StudentEnd, plain
 from logreg_lab.running.workspace import Workspace
 
 LOADED_ON_DEMAND = ["mpl_toolkits", "pylab", "fontTools", "contourpy"]  # by matplotlib
@@ -51,14 +51,14 @@ class SharedState:
 
 
 def serve(connection: socket.socket, state: SharedState) -> None:
-    channel = Channel(connection)
+    channel = StudentEnd(connection)
 
     def ask(name: str, arguments: list[Any]) -> Any:
         channel.send({"ask": name, "arguments": [plain(one, MAX_ARRAY_BYTES // 9) for one in arguments]})
         reply = channel.receive()
-        if "error" in reply:
-            raise ValueError(reply["error"])
-        return np.asarray(reply["value"])[()]
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # how a call that runs too long is stopped
     sys.meta_path.insert(0, _NothingElseInstalled())
@@ -69,9 +69,8 @@ def serve(connection: socket.socket, state: SharedState) -> None:
         request = channel.receive()
         if "plan" in request:
             workspace = Workspace(request["plan"], request["substituted"], ask)
-        if "call" in request:
-            arguments = [np.float64(one) if as_numpy else one for one, as_numpy in request["arguments"]]
-            channel.send(_as_reply(workspace.call(request["call"], arguments)))
+        if "calls" in request:
+            channel.send([_as_reply(outcome) for outcome in make_calls(request["calls"], workspace.call)])
         elif "reach" in request:
             channel.send(vars(workspace.reach(request["reach"])))
         else:

@@ -15,7 +15,7 @@ from logreg_lab.questions import QUESTIONS
 from logreg_lab.running.outcome import Error, ForeignImport, Locate, Outcome, call_named, describe
 from logreg_lab.running.reach import LIBRARIES, Reach, reach_of
 
-Step = tuple[str, str, int, list[str]]  # source, place, first line, the names that it binds
+Step = tuple[str, str, int, frozenset[str]]  # source, place, first line, the names that it binds
 NOTEBOOK_ONLY = "logreg_lab"
 
 
@@ -85,7 +85,7 @@ class Workspace:
             self._failures.update(dict.fromkeys(binds, error))
             self._stopped = error if isinstance(raised, KeyboardInterrupt) else None
             return not isinstance(raised, NameError)
-        for name in set(binds).intersection(self._substituted, namespace):
+        for name in binds.intersection(self._substituted, namespace):
             own = namespace[name]
             substitute = self._substitute(name, own)
             aliases = [alias for alias, value in namespace.items() if value is own and callable(own)]

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from statistics import mean, median
 
-from logreg_lab.questions import QUESTIONS, Question
-
 from logreg_grader.classroom.gradebook import Row, number
 from logreg_grader.classroom.outcome import Outcome
 from logreg_grader.classroom.roster import Import
 from logreg_grader.classroom.students import Student
 from logreg_grader.course import Course
 from logreg_grader.render import TEMPLATES
+from logreg_lab.questions import QUESTIONS, Question
 
 BINS = 10
 

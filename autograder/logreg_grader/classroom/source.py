@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from logreg_lab.archive import MAX_FILES, MAX_READ_BYTES, MB, Refused, points_outside
-
 from logreg_grader.errors import UserError
+from logreg_lab.archive import MAX_FILES, MAX_READ_BYTES, MB, Refused, points_outside
 
 JUNK = {".DS_Store", "__MACOSX", "Thumbs.db", "desktop.ini", ".ipynb_checkpoints", "__pycache__", ".git"}
 UTF8_FLAG = 0x800

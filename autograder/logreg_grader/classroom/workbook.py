@@ -5,8 +5,6 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from logreg_lab.questions import Question
-from logreg_reference.key import RUBRICS
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font, PatternFill
@@ -14,6 +12,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from logreg_grader.classroom.gradebook import Row, number
 from logreg_grader.classroom.marks import Answer, Marks
+from logreg_lab.questions import Question
+from logreg_reference.key import RUBRICS
 
 WIDTHS = {"A": 85, "B": 13, "C": 38, "D": 11, "E": 34, "F": 16}
 HEADER_ROW = 3

@@ -9,8 +9,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from logreg_lab.archive import MAX_FILE_BYTES, Refused
-
 from logreg_grader.classroom.outcome import Outcome, summarise
 from logreg_grader.classroom.source import files_below, put_on_disk
 from logreg_grader.classroom.store import OutFolder, StudentRecord, load, save, writing
@@ -19,6 +17,7 @@ from logreg_grader.course import Course
 from logreg_grader.errors import UserError
 from logreg_grader.render import write_result
 from logreg_grader.result import Result, grader_fault
+from logreg_lab.archive import MAX_FILE_BYTES, Refused
 
 
 @dataclass

@@ -1,12 +1,12 @@
 from typing import Any
 
 import numpy as np
-from logreg_lab.checking.expect import Array, call, close, expect, ordinary, raises, same_shape, unchanged
-from logreg_lab.running.stand_in import StandIn
-from logreg_reference import solution
 from otter.test_files import test_case
 
 from logreg_grader.hidden_inputs import Draw, solved_by
+from logreg_lab.checking.expect import call, close, expect, ordinary, raises, same_shape, unchanged
+from logreg_lab.running.stand_in import StandIn
+from logreg_reference import solution
 
 OK_FORMAT = False
 name = "boundary_line"

@@ -1,13 +1,13 @@
 from typing import Any
 
 import numpy as np
+from otter.test_files import test_case
+
+from logreg_grader.hidden_inputs import Draw, solved_by
 from logreg_lab.checking.expect import Array, expect, ordinary, same_shape, unchanged
 from logreg_lab.public.choose_threshold import cheapest
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
-from otter.test_files import test_case
-
-from logreg_grader.hidden_inputs import Draw, solved_by
 
 OK_FORMAT = False
 name = "choose_threshold"

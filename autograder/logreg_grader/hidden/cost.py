@@ -1,4 +1,7 @@
 import numpy as np
+from otter.test_files import test_case
+
+from logreg_grader.hidden_inputs import Draw, solved_by
 from logreg_lab.checking.expect import (
     CERTAIN_MISS,
     LOSS_TOLERANCE,
@@ -12,9 +15,6 @@ from logreg_lab.checking.expect import (
 )
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
-from otter.test_files import test_case
-
-from logreg_grader.hidden_inputs import Draw, solved_by
 
 OK_FORMAT = False
 name = "cost"

@@ -1,11 +1,11 @@
 import numpy as np
+from otter.test_files import test_case
+
+from logreg_grader.hidden_inputs import Draw
 from logreg_lab.checking.expect import Array, Example, expect, ordinary, unchanged
 from logreg_lab.public.gradient_descent import converged, flat, right_history, right_theta
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
-from otter.test_files import test_case
-
-from logreg_grader.hidden_inputs import Draw
 
 OK_FORMAT = False
 name = "gradient_descent"
@@ -34,13 +34,13 @@ def tiny_steps() -> Example:
 
 
 def long_run() -> Example:
-    """It settles within 40 steps, and not within 5."""
+    """It settles within 20 steps, and not within 3."""
     while True:
         theta, X, _ = draw.model(16, 3)
         y = (draw.rng.random(16) < solution.predict_proba(theta, X)).astype(float)
-        found = example(np.zeros(3), X, y, 1.0, 40)
+        found = example(np.zeros(3), X, y, 1.5, 20)
         costs = found.expected[1]
-        if (np.diff(costs) <= 0).all() and costs[-2] - costs[-1] < 5e-6 and costs[5] - costs[-1] > 0.002:
+        if (np.diff(costs) <= 0).all() and costs[-2] - costs[-1] < 2e-5 and costs[3] - costs[-1] > 0.002:
             return found
 
 
@@ -63,10 +63,16 @@ def one_step(gradient_descent: StandIn) -> None:
     expect(gradient_descent, ONE_STEP, right_theta)
 
 
-@test_case(name="Two steps, and more", points=3)
+@test_case(name="Two steps", points=2)
 @ordinary
-def more_steps(gradient_descent: StandIn) -> None:
-    expect(gradient_descent, MORE_STEPS, right_theta)
+def two_steps(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS[:1], right_theta)
+
+
+@test_case(name="Many steps", points=1)
+@ordinary
+def many_steps(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, MORE_STEPS[1:], right_theta)
 
 
 @test_case(name="The cost at each step", points=3)

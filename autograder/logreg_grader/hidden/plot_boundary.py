@@ -1,11 +1,11 @@
 import numpy as np
+from otter.test_files import test_case
+
+from logreg_grader.hidden_inputs import Draw
 from logreg_lab.checking.drawings import has_labels, shows_boundary, shows_classes
 from logreg_lab.checking.expect import call, expect, ordinary, unchanged
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
-from otter.test_files import test_case
-
-from logreg_grader.hidden_inputs import Draw
 
 OK_FORMAT = False
 name = "plot_boundary"

@@ -1,11 +1,11 @@
 import numpy as np
+from otter.test_files import test_case
+
+from logreg_grader.hidden_inputs import Draw, solved_by
 from logreg_lab.checking.expect import expect, ordinary, same_shape, unchanged
 from logreg_lab.public.sigmoid import EXACT, at_the_limits
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
-from otter.test_files import test_case
-
-from logreg_grader.hidden_inputs import Draw, solved_by
 
 OK_FORMAT = False
 name = "sigmoid"

@@ -1,6 +1,5 @@
 """The grader's handle on the warm server. It imports little, so that the server starts while Otter loads."""
 
-import json
 import os
 import socket
 import subprocess
@@ -9,10 +8,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from logreg_grader.errors import UserError
 from logreg_lab.running import launch
 from logreg_lab.running.launch import SAME_EVERY_TIME, STARTUP_SECONDS, LaunchFailure, Process
-
-from logreg_grader.errors import UserError
 
 KEPT_VARIABLES = [
     "PATH",
@@ -27,10 +25,10 @@ ADVICE = "To grade anyway, with time limits but with student code free to read a
 
 
 class Sandbox:
-    def __init__(self, memory_mb: int, *, other_user: bool = False) -> None:
+    def __init__(self, *, other_user: bool = False) -> None:
         if sys.platform != "linux":
             raise UserError(f"Student code can be confined only on Linux. {ADVICE}")
-        self._settings = {"memory_mb": memory_mb, "other_user": other_user}
+        self._other_user = other_user
         self._start()
 
     def _start(self) -> None:
@@ -47,7 +45,7 @@ class Sandbox:
                     "-Pm",
                     "logreg_grader.sandbox.server",
                     str(theirs.fileno()),
-                    json.dumps(self._settings),
+                    str(self._other_user),
                 ],
                 env={
                     **kept,
@@ -69,7 +67,7 @@ class Sandbox:
             raise UserError(f"Student code cannot be confined here ({self._last_error()}). {ADVICE}")
         self._is_ready = True
 
-    def launch(self) -> Process:
+    def launch(self, memory_mb: int) -> Process:
         if self._is_ready and self._server.poll() is not None:
             self.close()
             self._start()
@@ -77,7 +75,7 @@ class Sandbox:
             self.wait_until_ready()
             ours, theirs = socket.socketpair()
             with theirs:
-                socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+                socket.send_fds(self._control, [str(memory_mb).encode()], [theirs.fileno()])
             process = Process(int(self._control.recv(16)), ours, self._stop)
             if ours.recv(1):
                 return process
@@ -107,7 +105,7 @@ class Sandbox:
 
 def can_confine() -> bool:
     try:
-        with closing(Sandbox(memory_mb=100)) as sandbox:
+        with closing(Sandbox()) as sandbox:
             sandbox.wait_until_ready()
     except UserError:
         return False

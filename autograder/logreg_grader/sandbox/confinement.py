@@ -17,9 +17,10 @@ from typing import Any
 
 import landlock
 import psutil
+
+from logreg_grader.sandbox.root import SANDBOX_ID, has_landlock
 from logreg_lab.running.worker import LOADED_ON_DEMAND
 
-SANDBOX_ID = 61_234  # as user and as group; it needs no account
 MAX_FILE_BYTES = 16_000_000
 CLONE_THREAD = 0x10000
 PR_SET_PDEATHSIG = 1
@@ -38,26 +39,18 @@ ALLOWED_CALLS = """
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
-def has_landlock() -> bool:
-    ctypes.set_errno(0)  # the package reads errno even after a success
-    try:
-        return bool(landlock.landlock_abi_version())
-    except landlock.LandlockError:
-        return False
-
-
 class Confinement:
-    def __init__(self, scratch: Path, memory_mb: int, *, other_user: bool) -> None:
+    def __init__(self, scratch: Path, *, other_user: bool) -> None:
         if not other_user and not has_landlock():
             raise OSError("this kernel has no Landlock")
         self._files = _file_rules(scratch) if has_landlock() else None
         self._calls = _call_filter()
         self._other_user = other_user
-        self._memory = psutil.Process().memory_info().vms + memory_mb * 2**20
+        self._memory_in_use = psutil.Process().memory_info().vms
 
-    def apply(self) -> None:
+    def apply(self, memory_mb: int) -> None:
         for limit, value in [
-            (resource.RLIMIT_AS, self._memory),
+            (resource.RLIMIT_AS, self._memory_in_use + memory_mb * 2**20),
             (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
             (resource.RLIMIT_NOFILE, 64),
             (resource.RLIMIT_CORE, 0),

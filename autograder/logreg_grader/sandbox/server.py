@@ -5,7 +5,6 @@ in its memory.
 """
 
 import gc
-import json
 import os
 import signal
 import socket
@@ -13,36 +12,48 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import NoReturn
 
-import logreg_lab.data  # noqa: F401
 import matplotlib
 import matplotlib.pyplot as plt
 import numpy as np
-from logreg_lab.running.figures import drawing
+
+import logreg_lab.data  # noqa: F401
+from logreg_grader.sandbox.confinement import Confinement
+from logreg_lab.running.figures import drawing, make_spares
 from logreg_lab.running.worker import SharedState, serve
 
-from logreg_grader.sandbox.confinement import Confinement
 
-
-def main(control: socket.socket, memory_mb: int, other_user: bool) -> None:
+def main(control: socket.socket, other_user: bool) -> None:
     matplotlib.rcdefaults()
     drawing(_warm_up)
+    make_spares(2)
     root = Path(tempfile.mkdtemp(prefix="logreg-"))
     try:
         root.chmod(0o711)
         scratch = root / "scratch"
-        confinement = Confinement(root, memory_mb, other_user=other_user)
+        confinement = Confinement(root, other_user=other_user)
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
         tempfile.tempdir = None
         state = SharedState()
         gc.freeze()  # or each fork's first collection would copy every page
+        gc.set_threshold(20_000)
         control.send(b"ready")
-        while descriptors := socket.recv_fds(control, 1, 1)[1]:
+        while True:
+            memory_mb, descriptors, *_ = socket.recv_fds(control, 16, 1)
+            if not descriptors:  # the grader has gone
+                break
             scratch.mkdir(0o700)
             if not (pid := os.fork()):
-                control.close()
-                _become_student(socket.socket(fileno=descriptors[0]), scratch, confinement, state)
+                try:
+                    control.close()
+                    connection = socket.socket(fileno=descriptors[0])
+                    os.chdir(scratch)
+                    confinement.apply(int(memory_mb))
+                    os.dup2(1, 2)  # the null device
+                    connection.send(b"+")
+                    serve(connection, state)
+                finally:
+                    os._exit(1)
             os.close(descriptors[0])
             try:
                 control.send(str(pid).encode())
@@ -58,22 +69,11 @@ def main(control: socket.socket, memory_mb: int, other_user: bool) -> None:
 
 def _warm_up() -> None:
     """What matplotlib and NumPy load on first use is then loaded once, not in every fork."""
-    plt.scatter([0, 1], np.random.default_rng(0).random(2), marker="x", label="points")
+    plt.subplots()
+    plt.scatter([0, 1], np.random.default_rng(0).random(2), c=[0, 1], marker="x", label="points")
+    plt.contour(np.eye(2), levels=[0.5])
     plt.plot([0, 1], "k--")
     plt.legend()
-
-
-def _become_student(
-    connection: socket.socket, scratch: Path, confinement: Confinement, state: SharedState
-) -> NoReturn:
-    try:
-        os.chdir(scratch)
-        confinement.apply()
-        os.dup2(1, 2)  # the null device
-        connection.send(b"+")
-        serve(connection, state)
-    finally:
-        os._exit(1)
 
 
 def _empty(root: Path) -> None:
@@ -87,4 +87,5 @@ def _empty(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=int(sys.argv[1])), **json.loads(sys.argv[2]))
+    main(socket.socket(fileno=int(sys.argv[1])), other_user=sys.argv[2] == "True")
+    os._exit(0)  # the grader is waiting, and there is nothing left to tidy

@@ -10,10 +10,11 @@ apt-get install --yes --no-install-recommends ca-certificates libseccomp2 python
 python3 -m pip install --upgrade --target /opt/logreg/uv uv
 
 # Under /opt, where the user that runs student code can read it.
-export UV_PYTHON_INSTALL_DIR=/opt/logreg/python UV_NO_CACHE=1 UV_NATIVE_TLS=1 PATH="/opt/logreg/uv/bin:$PATH"
+export UV_PYTHON_INSTALL_DIR=/opt/logreg/python UV_NO_CACHE=1 PATH="/opt/logreg/uv/bin:$PATH"
+export SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt # trust what the system trusts
 uv venv --clear --python "$(cat python-version.txt)" /opt/logreg/venv
 uv pip install --python /opt/logreg/venv --compile-bytecode -r requirements.txt -c constraints.txt
 /opt/logreg/venv/bin/python -m compileall -q logreg_lab logreg_reference logreg_grader
 
 # A broken image must fail here, and not on the first student.
-/opt/logreg/venv/bin/python -m logreg_grader.gradescope --grade-reference
+/opt/logreg/venv/bin/python -m logreg_grader.gradescope --expect-full-marks solved.ipynb

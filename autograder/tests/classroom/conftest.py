@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+
 from classroom.samples import RIGHT, WRONG, as_folder, grade, work
 
 

@@ -4,12 +4,13 @@ import csv
 import zipfile
 from functools import cache
 
+from openpyxl import load_workbook
+
 from logreg_grader import handout
 from logreg_grader.classroom.merge import merge_marks
 from logreg_grader.classroom.run import grade_class
 from logreg_grader.course import Course
 from logreg_lab.questions import QUESTIONS
-from openpyxl import load_workbook
 
 ASKED = ["sigmoid", "why_not_mse"]  # 6 + 2 automatic points, and 2 written
 

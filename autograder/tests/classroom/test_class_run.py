@@ -7,6 +7,7 @@ import time
 
 import psutil
 import pytest
+
 from classroom.samples import WRONG, as_folder, column, grade, gradebook, merge, small_course, work
 from logreg_grader import grading
 from logreg_grader.errors import UserError

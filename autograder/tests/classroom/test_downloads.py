@@ -1,4 +1,5 @@
 import pytest
+
 from classroom.samples import RIGHT, WRONG, as_folder, as_zip, column, grade, read_csv, work
 from logreg_grader import handout
 from logreg_grader.classroom.downloads import read_download

@@ -3,6 +3,8 @@ import io
 import subprocess
 
 import pytest
+from openpyxl import load_workbook
+
 from classroom.samples import (
     COURSE,
     answer_rows,
@@ -24,7 +26,6 @@ from logreg_grader.classroom.workbook import marking_workbook
 from logreg_grader.errors import UserError
 from logreg_grader.result import Result, WrittenAnswer
 from logreg_reference.key import RUBRICS
-from openpyxl import load_workbook
 
 CONVEX, FORMULA = "It is not convex.", "=1+1 <b>is</b> two"
 NOT_FOUND = "[Not found. Look for it in the work of eve.]"

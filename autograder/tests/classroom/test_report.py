@@ -2,6 +2,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+
 from classroom.samples import COURSE
 from logreg_grader.classroom.gradebook import Row
 from logreg_grader.classroom.outcome import Outcome

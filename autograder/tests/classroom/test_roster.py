@@ -1,4 +1,5 @@
 import pytest
+
 from logreg_grader.classroom.gradebook import Row
 from logreg_grader.classroom.outcome import Outcome
 from logreg_grader.classroom.roster import fill_in, parse_roster, read_roster
