@@ -68,10 +68,7 @@ def with_old_plots() -> str:
 
 def main(root: Path, *mirror: str) -> None:
     subprocess.run(["debootstrap", "--include=ca-certificates", "bookworm", root, *mirror], check=True)
-    for name in [
-        "etc/hosts",
-        "etc/ssl/certs/ca-certificates.crt",
-    ]:  # so that it reaches what this machine does
+    for name in ["etc/hosts", "etc/ssl/certs/ca-certificates.crt"]:  # so that it reaches what the host does
         shutil.copy(Path("/", name), root / name)
     build_all(Course(), root / "root")
     home = root / "autograder"

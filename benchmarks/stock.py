@@ -26,8 +26,9 @@ def write_stock_zip(course: Course, path: Path) -> None:
         for name, file in package_files("logreg_lab").items():  # the handout imports it
             archive.write(file, f"files/{name}")
         for question in course.assigned:
+            names = ", ".join(question.answers) or question.id
             cases = [
-                f"@test_case()\ndef case_{number}({', '.join(question.answers) or question.id}):\n    {line}\n"
+                f"@test_case()\ndef case_{number}({names}):\n    {line}\n"
                 for number, line in enumerate(_assertions(question))
             ]
             text = f"{HEAD}name = {question.id!r}\npoints = {question.points}\n{''.join(cases)}"

@@ -874,7 +874,7 @@ plots.examples(island, "Made-up data that no line can separate")
 # ### Code: `polynomial_features` (<<polynomial_features>>)
 #
 # Make one column for every product $x_1^i\, x_2^j$ with $i \ge 0$, $j \ge 0$ and $i + j \le$ `degree`. The
-# column of ones ($i = j = 0$) comes first, and the rest may be in any order. `degree` may be 0 or 1, too.
+# column of ones ($i = j = 0$) comes first, and the rest may be in any order. `degree` may be as low as 1.
 #
 # <details><summary>Hint</summary>
 #
@@ -888,7 +888,7 @@ plots.examples(island, "Made-up data that no line can separate")
 def polynomial_features(x1, x2, degree):
     """A column for each x1^i x2^j with i + j <= degree, the column of ones first.
 
-    x1: (m,)    x2: (m,)    degree: an integer, 0 or more
+    x1: (m,)    x2: (m,)    degree: an integer, 1 or more
     Returns: (m, k), where k = (degree + 1)(degree + 2) / 2
 
     Example, with the columns in one of the allowed orders:

@@ -130,7 +130,8 @@ def _show(state: str, title: str, text: str) -> Checked:
     result = Checked(state == "passed", f"{mark} {title}\n{text}")
     if getattr(get_ipython(), "kernel", None):
         html = (
-            f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};padding:.3em .8em">'
+            '<div class="tex2jax_ignore mathjax_ignore" '
+            f'style="border-left:4px solid {colour};padding:.3em .8em">'
             f"<strong>{mark} {_html(title)}</strong>"
             f'<div style="white-space:pre-wrap">{_html(text)}</div></div>'
         )

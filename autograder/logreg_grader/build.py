@@ -44,7 +44,8 @@ def build_all(course: Course, out: Path) -> None:
         f"{out / 'student.zip'}: give this to students.\n"
         f"{out / 'autograder.zip'}: upload this to Gradescope, and set the autograder's points to "
         f"{sum(question.points for question in course.assigned):g}.\n"
-        f"{out / 'staff'}: the solved handout and the rubrics. Marked by a person: {', '.join(written) or 'nothing'}."
+        f"{out / 'staff'}: the solved handout and the rubrics. "
+        f"Marked by a person: {', '.join(written) or 'nothing'}."
     )
 
 
@@ -54,7 +55,7 @@ def templates(course: Course) -> Files:
 
 
 def _package(name: str) -> Files:
-    return {name: path.read_bytes() for name, path in package_files(name).items()}
+    return {file: path.read_bytes() for file, path in package_files(name).items()}
 
 
 def _student_files(course: Course) -> Files:

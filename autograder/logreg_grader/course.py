@@ -27,7 +27,7 @@ class QuestionSettings(Table):
 
 
 class Limits(Table):
-    cpu_seconds: float = Field(default=2, ge=0.2, le=60)  # for one call of a student's function
+    cpu_seconds: float = Field(default=2, ge=0.2, le=60)  # for one test case
     memory_mb: int = Field(default=400, ge=100, le=16_000)
 
 

@@ -13,9 +13,8 @@ SOURCE = Path(__file__).parents[1]
 
 
 def main(mode: str = "--gradescope", submission: str | Path = SOURCE.parent / "submission") -> int:
-    if (
-        mode == "--otter"
-    ):  # stock Otter confines nothing, so a system with no sandbox still grades, and says so
+    if mode == "--otter":
+        # Stock Otter confines nothing, so a system with no sandbox still grades, and says so.
         sandbox = Sandbox() if can_confine() else None
     else:
         sandbox = Sandbox(other_user=shut_out_other_user(SOURCE))

@@ -111,6 +111,5 @@ def _unreadable_lines(submission: Submission) -> list[str]:
     places = [f"{one.place}, line {one.line}" for one in submission.program.placed if one.statement.is_broken]
     if not places:
         return []
-    return [
-        f"Python could not read the code that starts at {'; '.join(places[:5])}. Only what needs it is affected."
-    ]
+    shown = "; ".join(places[:5])
+    return [f"Python could not read the code that starts at {shown}. Only what needs it is affected."]

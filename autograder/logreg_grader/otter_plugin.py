@@ -33,7 +33,7 @@ class HandOver(AbstractOtterPlugin):
         self._result = Result.model_validate_json(graded.stdout)
         if self._result.status == "grader_error":
             raise RuntimeError("\n".join([*self._result.notes, *self._result.review]))
-        # Otter goes on to unpickle a log from this temporary copy, and to start a kernel that imports from it.
+        # Otter goes on to unpickle a log from this temporary copy, and to start a kernel in it.
         for path in submission.parent.iterdir():
             if path.is_dir():
                 shutil.rmtree(path)

@@ -54,9 +54,8 @@ def _expected() -> tuple[Picture, Picture]:
         (across, down, bool(label))
         for (across, down), label in zip(boundary.place(X[:, 1], X[:, 2]), y, strict=True)
     )
-    return replace(boundary, expected=_boundary(boundary, theta), dots=dots), replace(
-        curve, expected=_curve(curve, history)
-    )
+    boundary = replace(boundary, expected=_boundary(boundary, theta), dots=dots)
+    return boundary, replace(curve, expected=_curve(curve, history))
 
 
 def _boundary(picture: Picture, theta: Any) -> str:

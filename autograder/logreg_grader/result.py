@@ -1,4 +1,4 @@
-"""One submission's result. The terminal, Gradescope's JSON, the feedback page and the gradebook all read it."""
+"""One submission's result. The terminal, Gradescope's JSON, the feedback page and the gradebook read it."""
 
 from typing import Literal
 

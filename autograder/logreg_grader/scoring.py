@@ -1,7 +1,7 @@
 """From a submission that has been read to its scores.
 
-Every public case runs before any hidden one, and a public result never depends on a hidden one. So nothing that
-has seen hidden inputs can reach what a student is shown.
+Every public case runs before any hidden one, and a public result never depends on a hidden one. So nothing
+that has seen hidden inputs can reach what a student is shown.
 """
 
 import math
@@ -81,7 +81,7 @@ class Scorer:
         return setups(self.submission, question, substitutes)
 
     def _best(self, question: Question, cases: list[Case], tries: Iterable[Setup]) -> tuple[Attempt, bool]:
-        """The best run, and whether it needed right prerequisites. In a tie, they isolate this function's mistake."""
+        """The best run, and whether it needed right prerequisites. They win a tie, to isolate the slip."""
         made = attempts(self.session, question, cases, tries)
         best = max(made, key=lambda attempt: (attempt.run.share, bool(attempt.setup.substitutes)))
         return best, all(
@@ -140,7 +140,10 @@ class Scorer:
 
 def _credit(setup: Setup) -> str:
     used = [name for name in setup.substitutes if name in words_in(setup.plan)]
-    return f"Follow-through credit: checked with right versions of {listed(used)}, so an earlier mistake costs points only once."
+    return (
+        f"Follow-through credit: checked with right versions of {listed(used)}, "
+        "so an earlier mistake costs points only once."
+    )
 
 
 def _fit(descent: Attempt) -> Fit | None:

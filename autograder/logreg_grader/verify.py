@@ -19,6 +19,7 @@ from logreg_grader.record import public_run, trusted_stand_in
 from logreg_grader.result import Result
 from logreg_grader.sandbox.client import can_confine
 from logreg_lab.checking.otter_files import public_cases
+from logreg_lab.checking.recorded import Hint
 from logreg_lab.checking.runs import run_cases
 from logreg_lab.checking.verdict import verdict_on
 from logreg_lab.questions import QUESTIONS
@@ -66,11 +67,8 @@ class Proof:
                 {name: code for name, code in zip(self.functions, chosen, strict=True) if code}
             )
             hinted = [question.id for question in result.questions if question.public.mistakes]
-            yield (
-                f"a mix of right styles fails or is hinted in {_lost(result) + hinted}"
-                if _lost(result) + hinted
-                else None
-            )
+            amiss = _lost(result) + hinted
+            yield f"a mix of right styles fails or is hinted in {amiss}" if amiss else None
 
     def styles_on_seeds(self) -> Misses:
         for name in self.functions:
@@ -85,26 +83,23 @@ class Proof:
                 result = self.grade({name: mistake.spellings[0]})
                 named = [hint for question in result.questions for hint in question.public.mistakes]
                 holds = _lost(result) == [name] and named[:1] == [mistake.id]
-                yield (
-                    None
-                    if holds
-                    else f"{mistake.id} loses points in {_lost(result)}, and is named as {named}"
-                )
+                miss = f"{mistake.id} loses points in {_lost(result)}, and is named as {named}"
+                yield None if holds else miss
 
     def spellings_named(self) -> Misses:
         for name in self.functions:
             for mistake in mistakes(name):
                 for number, code in enumerate(mistake.spellings, start=1):
                     function = trusted_stand_in(name, code)
-                    hints = verdict_on(function, run_cases(public_cases(name), {name: function})).hints
-                    if [(hint.id, hint.text) for hint in hints[:1]] != [(mistake.id, mistake.hint)]:
-                        named = [hint.id for hint in hints]
-                        yield f"{mistake.id} ({number}) is named as {named}. After an edit, run `make generated`"
+                    run = run_cases(public_cases(name), {name: function})
+                    hints = verdict_on(function, run).hints
+                    spelling, named = f"{mistake.id} ({number})", [hint.id for hint in hints]
+                    if hints[:1] != [Hint(mistake.id, mistake.hint)]:
+                        yield f"{spelling} is named as {named}. After an edit, run `make generated`"
+                    elif run.passed_cases and _passes_hidden(name, code, self.seeds[0]):
+                        yield f"{spelling} passes the hidden cases"
                     else:
-                        caught = not public_run(name, code).passed_cases or not _passes_hidden(
-                            name, code, self.seeds[0]
-                        )
-                        yield None if caught else f"{mistake.id} ({number}) passes the hidden cases"
+                        yield None
 
     def mutants_caught(self) -> Misses:
         for name in self.functions:
@@ -118,7 +113,7 @@ class Proof:
                     click.echo(f"      survives in {name}: {line}\n          {accepted[line]}")
                     yield None
                 else:
-                    yield f"{name}: {json.dumps(line)} survives. Add a case, or list it under [accepted_mutants]"
+                    yield f"{name}: {json.dumps(line)} survives. Add a case, or an [accepted_mutants] entry"
 
     def shortcuts(self) -> Misses:
         for value in ["None", "0", "1", "0.5", "np.zeros(3)", "arguments[0]", "(arguments[0], [])"]:
@@ -133,25 +128,15 @@ class Proof:
             yield f"always returning {value} earns points in {earning}" if earning else None
         result = self.grade({name: _lookup(name) for name in self.functions})
         code = [question for question in result.questions if question.id in self.functions]
-        earned, possible = (
-            sum(question.score for question in code),
-            sum(question.max_score for question in code),
-        )
+        earned, possible = sum(one.score for one in code), sum(one.max_score for one in code)
         click.echo(f"      looking up the public inputs earns {earned:g} of {possible:g} code points")
         yield f"a lookup table earns {earned:g} of {possible:g}" if not 0 < earned <= possible / 3 else None
 
     def same_demands(self) -> Misses:
         for name in self.functions:
-            public, hidden = (
-                [case.title for case in cases]
-                for cases in (public_cases(name), hidden_cases(name, self.seeds[0]))
-            )
-            has_gate = any(case.is_ordinary for case in hidden_cases(name, self.seeds[0]))
-            yield (
-                None
-                if set(hidden) <= set(public) and has_gate
-                else f"{name}: a hidden case has no public twin, or none is @ordinary"
-            )
+            public, hidden = {case.title for case in public_cases(name)}, hidden_cases(name, self.seeds[0])
+            holds = all(case.title in public for case in hidden) and any(case.is_ordinary for case in hidden)
+            yield None if holds else f"{name}: a hidden case has no public twin, or none is @ordinary"
 
 
 def _lost(result: Result) -> list[str]:

@@ -13,9 +13,9 @@ import pytest
 from logreg_grader.build import build_all
 from logreg_grader.course import Course
 from logreg_grader.grading import Grader
+from works import COURSE, write
 
 PROJECT = Path(__file__).parents[2]
-from works import COURSE, write
 
 
 @pytest.fixture(scope="session")

@@ -88,7 +88,8 @@ HARMLESS_IN_A_FUNCTION = {
     "warnings as errors afterwards": ["import warnings", "warnings.filterwarnings('error', 'unrelated')"],
     "closed stdout": ["import sys", "sys.stdout.close()"],
     "libraries loaded late": [
-        "import decimal, fractions, statistics, sqlite3, numpy.polynomial, mpl_toolkits.mplot3d, pylab, numpy.testing, numpy.fft"
+        "import decimal, fractions, statistics, sqlite3, mpl_toolkits.mplot3d, pylab",
+        "import numpy.polynomial, numpy.testing, numpy.fft",
     ],
 }
 
@@ -102,18 +103,18 @@ def test_a_harmless_line_in_a_function_costs_nothing(grade, name):
 
 UNNEEDED = {
     "endless loop": "while True:\n    pass",
-    "long training": "theta, history = gradient_descent(np.zeros(3), np.ones((9, 3)), np.ones(9), 0.1, 10**9)",
+    "long training": "theta, costs = gradient_descent(np.zeros(3), np.ones((9, 3)), np.ones(9), 0.1, 10**9)",
     "exit": "import sys\nsys.exit(1)",
     "crash": "import os\nos._exit(1)",
     "input": "name = input('Your name? ')",
-    "missing libraries": "import numpy as np, seaborn as sns\nfrom google.colab import drive\ndrive.mount('/content')",
+    "missing libraries": "import numpy as np, seaborn as sns\nfrom google.colab import drive\ndrive.mount()",
     "star imports": "from numpy import *\nfrom sklearn.metrics import *",
     "magics and shell lines": "%matplotlib inline\n!pip install torch\nfiles = !ls\nnp.exp?",
     "missing file": "X = np.loadtxt('/content/data.csv')\nm = len(X)",
     "NumPy's state": "np.seterr(all='raise')\nimport warnings\nwarnings.simplefilter('error')",
     "NumPy patched": "np.allclose = lambda *a, **k: True\nnp.exp = None",
     "prose": "This is my homework, isn't it (I think",
-    "graded name reused": "cost = cost(np.zeros(2), np.ones((2, 2)), np.ones(2))\nfor gradient in range(3): pass",
+    "graded name reused": "cost = cost(np.zeros(2), np.ones((2, 2)), np.ones(2))\nfor gradient in [1]: pass",
     "graded name imported": "from sklearn.metrics import log_loss\nfrom numpy import gradient",
     "deep nesting": "x = " + "(" * 500 + ")" * 500 + "\ny = " + "1+" * 20_000 + "1",
     "null byte": "x = 1\0",
@@ -128,7 +129,9 @@ def test_code_that_no_function_needs_costs_nothing(grade, name, place):
     assert result.file.startswith("work.")
 
 
-GUARDED = "def log_loss(y, p):\n    p = np.clip(p, eps, 1 - eps)\n    return -sum(y * np.log(p) + (1 - y) * np.log(1 - p)) / len(y)"
+GUARDED = """def log_loss(y, p):
+    p = np.clip(p, eps, 1 - eps)
+    return -sum(y * np.log(p) + (1 - y) * np.log(1 - p)) / len(y)"""
 STILL_RIGHT = {
     "names shadowed later": {
         "log_loss": f"eps = 1e-15\n{GUARDED}",
@@ -143,13 +146,15 @@ STILL_RIGHT = {
         "log_loss": f"def set_up():\n    global eps\n    eps = 1e-15\nset_up()\n{GUARDED}"
     },
     "fallback import": {
-        "sigmoid": "try:\n    from scipy.special import expit\nexcept ImportError:\n    expit = lambda z: 1 / (1 + np.exp(-z))\nsigmoid = expit"
+        "sigmoid": "try:\n    from scipy.special import expit\n"
+        "except ImportError:\n    expit = lambda z: 1 / (1 + np.exp(-z))\nsigmoid = expit"
     },
     "hints from a missing library": {
         "sigmoid": "import pandas as pd\n" + RIGHT["sigmoid"].replace("(z)", "(z: pd.Series)", 1)
     },
     "under the main guard": {
-        "sigmoid": "if __name__ == '__main__':\n    def sigmoid(z):\n        return 1 / (1 + np.exp(-z))\n    input()"
+        "sigmoid": "if __name__ == '__main__':\n"
+        "    def sigmoid(z):\n        return 1 / (1 + np.exp(-z))\n    input()"
     },
     "timed cell": {"sigmoid": "%%time\n" + RIGHT["sigmoid"]},
     "beside a syntax error": {"sigmoid": RIGHT["sigmoid"] + "\nprint 'done'"},
@@ -159,7 +164,8 @@ STILL_RIGHT = {
         "sigmoid": "def sigmoid(z):\n    return 1 / (1 + np.exp(-float(z)))\nsigmoid = np.vectorize(sigmoid)"
     },
     "dataclass": {
-        "sigmoid": "from dataclasses import dataclass\n@dataclass\nclass Curve:\n    top: float = 1\n    def __call__(self, z):\n        return self.top / (1 + np.exp(-z))\nsigmoid = Curve()"
+        "sigmoid": "from dataclasses import dataclass\n@dataclass\nclass Curve:\n    top: float = 1\n"
+        "    def __call__(self, z):\n        return self.top / (1 + np.exp(-z))\nsigmoid = Curve()"
     },
     "star import in use": {"sigmoid": "from numpy import *\ndef sigmoid(z):\n    return 1 / (1 + exp(-z))"},
 }

@@ -61,7 +61,11 @@ def written(result):
     return next(answer.text for answer in result.written if answer.id == "why_not_mse")
 
 
-PROSE = 'With $\\theta^\\top x$ it isn\'t <b>convex</b>.\n\n# A heading\n- so descent "sticks"\ndef not_code(): said I'
+PROSE = r"""With $\theta^\top x$ it isn't <b>convex</b>.
+
+# A heading
+- so descent "sticks"
+def not_code(): said I"""
 
 
 @pytest.mark.parametrize("write", [notebook, script])

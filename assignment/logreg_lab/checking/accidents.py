@@ -18,7 +18,8 @@ _BY_KIND = {
     ),
     "Shadowed": (
         "shadowed",
-        "`{name}` is no longer a function: another value took its name. Rename that variable, then run the def again.",
+        "`{name}` is no longer a function: another value took its name. "
+        "Rename that variable, then run the def again.",
     ),
     "SyntaxError": (
         "syntax_error",
@@ -61,19 +62,38 @@ _BY_KIND |= dict.fromkeys(["IndentationError", "TabError"], _BY_KIND["SyntaxErro
 
 # By Error.family, for where the catalogue has nothing closer.
 _BY_FAMILY = {
-    "product": "The shapes in a matrix product do not fit: the last size on the left must equal the first on the right.",
-    "broadcast": "Two arrays of different shapes meet element by element. Print the `.shape` of each, and compare.",
+    "product": (
+        "The shapes in a matrix product do not fit: "
+        "the last size on the left must equal the first on the right."
+    ),
+    "broadcast": (
+        "Two arrays of different shapes meet element by element. Print the `.shape` of each, and compare."
+    ),
     "stacking": "The pieces being joined do not fit together. Print the `.shape` of each, and compare.",
-    "if on an array": "`if`, `and`, `or`, `min` and `max` need one value, but got an array. NumPy has element-wise forms.",
-    "number needed": "A whole array went where one number is needed, as in `math.exp` or `float`. NumPy's functions take arrays.",
+    "if on an array": (
+        "`if`, `and`, `or`, `min` and `max` need one value, but got an array. NumPy has element-wise forms."
+    ),
+    "number needed": (
+        "A whole array went where one number is needed, as in `math.exp` or `float`. "
+        "NumPy's functions take arrays."
+    ),
     "array needed": "A single number is being treated as an array: it has no length, items or shape.",
-    "index": "An index is out of range, or there is one too many. Counting starts at 0; print the array's `.shape`.",
-    "arguments": "A call does not match its def. Keep the stub's parameters, and check each call that you make.",
+    "index": (
+        "An index is out of range, or there is one too many. "
+        "Counting starts at 0; print the array's `.shape`."
+    ),
+    "arguments": (
+        "A call does not match its def. Keep the stub's parameters, and check each call that you make."
+    ),
     "unset local": "A variable is read before any line has given it a value.",
-    "casting": "An in-place operation such as `/=` tries to store fractions in an integer array. Make a new array.",
+    "casting": (
+        "An in-place operation such as `/=` tries to store fractions in an integer array. Make a new array."
+    ),
     "xor": "In Python `^` is not a power. Powers are written `**`.",
     "bitwise": "`&`, `|` and `~` need True/False values. Compare first, and put each comparison in brackets.",
-    "boolean minus": "NumPy will not subtract or negate True/False values. Compare them, or turn them into numbers.",
+    "boolean minus": (
+        "NumPy will not subtract or negate True/False values. Compare them, or turn them into numbers."
+    ),
     "reshape": "A reshape asks for a size that these inputs do not have. Take sizes from the arguments.",
 }
 

@@ -63,7 +63,7 @@ def _judge(expected: str) -> Callable[[Callable[..., str]], Judge]:
 
 @_judge("a line where the score is 0, across the data")
 def shows_boundary(plot: Plot, theta: Array, X: Array, _: Array) -> str:
-    # Grid lines and axes are not attempts at the boundary. Without a line, the edge of a shaded region will do.
+    # Grid lines and axes are not attempts at the boundary. Without a line, a shaded region's edge will do.
     slanted = [xy for xy in plot.lines if len(xy) and (np.nanmax(xy, axis=0) > np.nanmin(xy, axis=0)).all()]
     dots = plot.points[~_at(plot.points, X[:, 1:]).any(axis=1), :2]
     strokes = slanted or plot.edges + [dots] * (len(dots) > 9)

@@ -15,7 +15,7 @@ from logreg_lab.text import show
 Array = NDArray[np.float64]
 Test = TypeVar("Test", bound=Callable[..., None])
 
-# A guard of 1e-5 added inside the logs moves a loss by up to 2e-4 while probabilities stay within [0.05, 0.95].
+# A guard of 1e-5 added inside the logs moves a loss by up to 2e-4, for probabilities in [0.05, 0.95].
 LOSS_TOLERANCE = 3e-4
 SLOPE_TOLERANCE = 2e-5  # lets a gradient by finite differences through
 CERTAIN_MISS = 11.5  # -log(1e-5), the least that any accepted guard charges
@@ -61,7 +61,8 @@ class Mismatch(AssertionError):
         question = self.function.question
         arguments = zip(question.parameter_names, self.first.example.arguments, strict=False)
         shown = ", ".join(f"{name}={show(value)}" for name, value in arguments)
-        return f"Call:     {question.id}({shown})\nExpected: {self.fault.expected}\nGot:      {self.fault.actual}"
+        fault = self.fault
+        return f"Call:     {question.id}({shown})\nExpected: {fault.expected}\nGot:      {fault.actual}"
 
 
 def ordinary(test: Test) -> Test:

@@ -59,8 +59,8 @@ def _hints(failure: Mismatch) -> Iterator[Hint]:
     if not _same(again, failure.first.outcome):
         yield Hint(
             "general.keeps_state",
-            "The same call gave two different results. Something outlives a call, such as a list made outside "
-            "the function or a default like `history=[]`, or it uses random numbers or `np.empty`.",
+            "The same call gave two different results. Something outlives a call, such as a list made "
+            "outside the function or a default like `history=[]`, or it uses random numbers or `np.empty`.",
         )
     if fault.aspect == "values":
         yield from _from_values(failure)
@@ -155,11 +155,8 @@ def _others(argument: Any) -> list[Any]:
 
 
 def _slope_disagrees(failure: Mismatch) -> Iterator[Hint]:
-    function, arguments, cost = (
-        failure.function,
-        failure.first.example.arguments,
-        failure.function.question.slope_of,
-    )
+    function, arguments = failure.function, failure.first.example.arguments
+    cost = function.question.slope_of
     if not cost or not failure.fault.values:
         return
     expected, actual = (values.ravel() for values in failure.fault.values)

@@ -14,9 +14,8 @@ from logreg_lab.checking.runs import Run
 HINTS_FILE = Path(__file__).parents[1] / "hints.json"
 RECORDED_VALUES = 40  # of each result
 
-Pattern = dict[
-    str, list[Any]
-]  # a failed case's title -> for each example, None where right, else its signature
+# A failed case's title -> for each example, None where it was right, else its signature.
+Pattern = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def run_cases(cases: list[Case], names: Mapping[str, Any]) -> Run:
         except AssertionError as failure:
             run.failures[case.title] = failure
         except Exception as failure:
-            # Only a test that handles the student's values itself can fail through them. All else is our fault.
+            # Only a test that handles the student's values itself can fail on them. All else is our fault.
             if isinstance(failure, LaunchFailure) or not any(one.called_directly for one in stand_ins):
                 raise
             run.failures[case.title] = failure

@@ -49,10 +49,8 @@ def _hints(function: StandIn, run: Run, known: dict[str, Hint]) -> dict[str, Hin
         if not isinstance(failure, Mismatch):
             continue
         error = failure.first.outcome.error
-        is_first, stands_alone = (
-            title == next(iter(run.failures)),
-            failure.fault.aspect in ("shape", "unchanged"),
-        )
+        is_first = title == next(iter(run.failures))
+        stands_alone = failure.fault.aspect in ("shape", "unchanged")
         hint = accident(function.question.id, error) if error else None
         if is_first and not stands_alone and (hint is None or hint.id == "general.foreign_import"):
             hint = hint if error and hint and error.message != "logreg_lab" else _reads_data(function) or hint

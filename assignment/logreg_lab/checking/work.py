@@ -37,7 +37,7 @@ class Work(ABC):
         used = function.reach().functions
         for name in prerequisites(question):
             if name in used and not self.check(name).passed:
-                advice = f"Fix `{name}` first: `{question.id}` uses it, and the check on `{name}` does not pass yet."
+                advice = f"Fix `{name}` first: `{question.id}` uses it, and its check does not pass yet."
                 return Verdict(False, advice, [Hint("general.prerequisite", advice)])
         return verdict
 
@@ -71,7 +71,7 @@ class LiveWork(Work):
 
 
 class SavedWork(Work):
-    """The saved file, read as the grader reads it and run in a clean process. Use it within `with work.session`."""
+    """The saved file, read as the grader reads it and run in a clean process, `with work.session`."""
 
     def __init__(self, *paths: Path) -> None:
         super().__init__()

@@ -47,7 +47,7 @@ def read_script(name: str, text: str) -> Document:
 
 
 def read_notebook(name: str, data: bytes) -> Document:
-    """Reads only the cells' text. nbformat would reject notebooks that Jupyter opens, and keep every output."""
+    """Reads only the cells' text. nbformat rejects some notebooks that Jupyter opens, and keeps outputs."""
     data = _SAVED_IMAGE.sub(b'""', data)
     if len(data) > MAX_JSON_ITEMS and sum(map(data.count, b'[{"')) > MAX_JSON_ITEMS:
         raise Refused(f"{name} is past the limit of {MAX_JSON_ITEMS:,} items. Clear its outputs and save it.")

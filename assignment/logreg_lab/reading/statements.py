@@ -117,10 +117,10 @@ def _recover(source: str) -> Iterator[Statement]:
             start = end
             continue
         error_line = start + (getattr(result, "lineno", None) or 1) - 1
-        if start < error_line < first_end and isinstance(result, IndentationError):
-            if lines[error_line].lstrip().startswith("def ") and "expected" not in str(result).split():
-                ends.append(error_line)  # a stray space before a def must not spoil the function above
-                continue
+        is_stray_space = isinstance(result, IndentationError) and "expected" not in str(result).split()
+        if is_stray_space and start < error_line < first_end and lines[error_line].split()[:1] == ["def"]:
+            ends.append(error_line)  # it must not spoil the function above
+            continue
         yield _broken("\n".join(lines[start:first_end]), start + 1)
         start = ends.pop()
 

@@ -35,7 +35,7 @@ class Submission:
     _programs: dict[str, Program] = field(default_factory=dict)
 
     def plans(self, name: str, substituted: Collection[str] = ()) -> list[Plan]:
-        """What to run for a name: with variables as they are at its definition, then as the file leaves them."""
+        """What to run for a name: with variables as at its definition, then as the file leaves them."""
         definition, end = self.program.definition(name), len(self.program.placed)
         slices = [self.program.needed_for([name], end, substituted)]
         if (
@@ -91,7 +91,7 @@ def _answered(program: Program) -> set[str]:
 
 
 def find_submission(paths: Sequence[Path], beside: Sequence[Path] = ()) -> Submission:
-    """Raises NothingToGrade or Refused, each with a message for the student. Files `beside` are only for import."""
+    """Raises NothingToGrade or Refused, with a message for the student. Files `beside` are only imported."""
     upload = Upload()
     documents, names = _read_all(upload, paths)
     importable = documents + _read_all(Upload(), [path for path in beside if path not in paths])[0]
@@ -105,8 +105,8 @@ def find_submission(paths: Sequence[Path], beside: Sequence[Path] = ()) -> Submi
         found = ", ".join(names[:10]) + ", …" * (len(names) > 10) or "no files"
         raise NothingToGrade(
             " ".join(upload.problems[:5])
-            + f" Expected a notebook or a Python script with the assignment's functions, such as {HANDOUT}.ipynb"
-            f" or {HANDOUT}.py. Found: {found}."
+            + " Expected a notebook or a Python script with the assignment's functions, such as"
+            f" {HANDOUT}.ipynb or {HANDOUT}.py. Found: {found}."
         )
     chosen.notes += upload.problems[:5]
     return chosen
@@ -159,7 +159,7 @@ def _modules_beside(graded: Document, documents: list[Document]) -> dict[str, Do
         if match := _WRITTEN_MODULE.match(cell.source):
             scripts.append(read_script(posixpath.join(folder, match[1]), cell.source[match.end() :]))
     paths = {script.name.removesuffix(".py").removesuffix("/__init__"): script for script in scripts}
-    # By its bare name from anywhere, as after sys.path.append; by its full path from the graded file's folder.
+    # By its bare name from anywhere, as after sys.path.append; by its path from the graded file's folder.
     modules = {posixpath.basename(path): script for path, script in paths.items()}
     prefix = f"{folder}/" if folder else ""
     modules |= {p.removeprefix(prefix).replace("/", "."): s for p, s in paths.items() if p.startswith(prefix)}
@@ -197,7 +197,7 @@ def _choose(candidates: list[Submission]) -> Submission:
     ]
     if chosen.rivals:
         chosen.notes.append(
-            f"There is also work in {', '.join(chosen.rivals[:5])}. One file is graded: the one with the most "
-            "answers, and in a tie the notebook. If that is the wrong one, upload the right file alone."
+            f"There is also work in {', '.join(chosen.rivals[:5])}. One file is graded: the one with the "
+            "most answers, and in a tie the notebook. If that is the wrong one, upload the right file alone."
         )
     return chosen

@@ -24,8 +24,9 @@ _FAMILIES = {
     "broadcast": "could not be broadcast|could not broadcast|non-broadcastable",
     "stacking": "input array dimensions|same number of dimensions|must have the same shape",
     "if on an array": "truth value of an array",
-    "number needed": r"only (length-1|size-1|0-dimensional|integer scalar) arrays|array of size 1 to a Python",
-    "array needed": r"'(numpy.)?(float|int)\d*' (object )?(has no|is not (subscriptable|iterable)|does not support item)"
+    "number needed": "only (length-1|size-1|0-dimensional|integer scalar) arrays|size 1 to a Python",
+    "array needed": r"'(numpy.)?(float|int)\d*' (object )?"
+    "(has no|is not (subscriptable|iterable)|does not support item)"
     "|iteration over a 0-d|len.. of unsized|invalid index to scalar|array is 0-dimensional",
     "casting": "Cannot cast ufunc",
     "overflow": "^OverflowError",
@@ -42,7 +43,7 @@ _FAMILIES = {
 
 @dataclass(frozen=True)
 class Error:
-    kind: str  # the nearest built-in exception, or one of ours: Missing, Shadowed, Timeout, Crash, ForeignImport
+    kind: str  # the nearest built-in exception, or Missing, Shadowed, Timeout, Crash or ForeignImport
     message: str = ""
     where: str = ""
 

@@ -129,12 +129,13 @@ class Workspace:
 
     def _explain(self, raised: BaseException, locate: Locate) -> Error:
         """Blame the statement that should have set a missing name, not the line that missed it."""
-        if isinstance(raised, NameError | AttributeError) and raised.name in self._failures:
-            if isinstance(raised, NameError) or isinstance(raised.obj, ModuleType):
-                return self._failures[raised.name]
-        if isinstance(raised, ImportError) and "cannot import name" in str(raised):
-            return self._failures.get(str(raised).split("'")[1]) or describe(raised, locate)
-        return describe(raised, locate)
+        missing = ""
+        match raised:
+            case NameError(name=str(name)) | AttributeError(name=str(name), obj=ModuleType()):
+                missing = name
+            case ImportError(msg=str(message)) if message.startswith("cannot import name '"):
+                missing = message.split("'")[1]
+        return self._failures.get(missing) or describe(raised, locate)
 
     def _locate(self, frame: FrameType, line: int) -> str:
         return self._quote(frame.f_code.co_filename, line) if frame.f_builtins is self._builtins else ""

@@ -15,6 +15,7 @@ from logreg_grader.classroom.students import Student, fold
 from logreg_grader.errors import UserError
 
 MAX_BYTES = 50_000_000
+MAX_LINES_ABOVE_HEADER = 50
 BOM = "\ufeff"
 CANVAS_IDENTITY = [
     "student",
@@ -30,10 +31,12 @@ DECIMAL_COMMA = re.compile(r"\d+,\d\d")
 PARTICIPANT = re.compile(r"\D*(\d+)")
 SHARED_IDS = ["sis user id", "sis login id", "integration id", "id number", "username", "email address"]
 
+System = Literal["Canvas", "Moodle"]
+
 
 @dataclass
 class Roster:
-    system: Literal["Canvas", "Moodle"]
+    system: System
     header: list[str]
     lines: list[list[str]]
     grade: int  # the column to fill in
@@ -91,28 +94,18 @@ def read_roster(path: Path, column: str | None) -> str:
 
 
 def parse_roster(text: str, column: str | None) -> Roster:
-    body = text.removeprefix(BOM).lstrip()
+    text_lines = io.StringIO(text.removeprefix(BOM), newline="").readlines()
+    start, system = _find_header(text_lines, column)
     # Both systems write semicolons for languages that have a decimal comma.
-    delimiter = max(",;\t", key=body.partition("\n")[0].count)
+    delimiter = max(",;\t", key=text_lines[start].count)
     csv.field_size_limit(MAX_BYTES)  # Moodle puts a whole online-text submission in one cell
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, strict=True)
+    reader = csv.reader([""] * start + text_lines[start:], delimiter=delimiter, strict=True)
     try:
         numbered = [(reader.line_num, line) for line in reader if any(map(str.strip, line))]
     except csv.Error as error:
         raise UserError(f"line {reader.line_num} is not valid CSV: {error}") from None
-    header = numbered[0][1] if numbered else []
-    names = [fold(name) for name in header]
-    system: Literal["Canvas", "Moodle"]
-    if "student" in names and "id" in names:
-        system, grade = "Canvas", _canvas_column(header, column)
-    elif fold(column or "Grade") in names and (column or "identifier" in names):
-        system, grade = "Moodle", names.index(fold(column or "Grade"))
-    else:
-        raise UserError(
-            "its first line is not the header of a Canvas gradebook (Student, ID, ...) or of a Moodle "
-            f"worksheet (Identifier, ..., {column or 'Grade'}). For a worksheet in another language, "
-            "name its grade column with --column."
-        )
+    header = numbered[0][1]
+    grade = _canvas_column(header, column) if system == "Canvas" else _moodle_column(header, column)
     for line_number, line in numbered:
         if len(line) > len(header):  # an unquoted comma, which would shift the ids
             raise UserError(f"line {line_number} has {len(line)} cells, but the header has {len(header)}")
@@ -121,6 +114,28 @@ def parse_roster(text: str, column: str | None) -> Roster:
     if not any(map(roster.own_id, lines)):
         raise UserError(f"it was read as a {system} export, but no line has a student's id")
     return roster
+
+
+def _find_header(text_lines: list[str], column: str | None) -> tuple[int, System]:
+    """Whatever stands above it, such as a title, is left out."""
+    for start, line in enumerate(text_lines[:MAX_LINES_ABOVE_HEADER]):
+        names = [fold(name.strip().strip('"')) for name in re.split("[,;\t]", line)]
+        if "student" in names and "id" in names:
+            return start, "Canvas"
+        if fold(column or "Grade") in names and (len(names) > 2 if column else "identifier" in names):
+            return start, "Moodle"
+    raise UserError(
+        "it lacks the header of a Canvas gradebook (Student, ID, ...) or of a Moodle "
+        f"worksheet (Identifier, ..., {column or 'Grade'}). For a worksheet in another language, "
+        "name its grade column with --column."
+    )
+
+
+def _moodle_column(header: list[str], column: str | None) -> int:
+    names = [fold(name) for name in header]
+    if fold(column or "Grade") not in names:
+        raise UserError("its header mixes commas, semicolons or tabs as separators")
+    return names.index(fold(column or "Grade"))
 
 
 def _canvas_column(header: list[str], column: str | None) -> int:

@@ -21,7 +21,7 @@ KEPT_VARIABLES = [
     "LD_LIBRARY_PATH",
     "OPENBLAS_CORETYPE",
 ]
-ADVICE = "To grade anyway, with time limits but with student code free to read and write your files, add --unconfined."
+ADVICE = "To grade anyway, with student code free to read and write your files, add --unconfined."
 
 
 class Sandbox:

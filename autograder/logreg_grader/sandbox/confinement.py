@@ -90,9 +90,7 @@ def _file_rules(scratch: Path) -> Any:
             ctypes.set_errno(0)
             rules.allow(path, rules=access.READ_FILE | access.READ_DIR if path.is_dir() else access.READ_FILE)
     ctypes.set_errno(0)
-    rules.allow(
-        standard, *filter(Path.exists, packages), rules=access.READ_DIR
-    )  # names only, which import needs
+    rules.allow(standard, *filter(Path.exists, packages), rules=access.READ_DIR)  # import needs the names
     rules.allow(os.devnull, rules=access.all_file())
     rules.allow(scratch)
     return rules
@@ -121,11 +119,8 @@ def _libraries() -> Iterator[Path]:
 def _call_filter() -> Any:
     import pyseccomp  # fails at import where libseccomp is missing
 
-    calls, allow, argument = (
-        pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM)),
-        pyseccomp.ALLOW,
-        pyseccomp.Arg,
-    )
+    calls = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+    allow, argument = pyseccomp.ALLOW, pyseccomp.Arg
     for name in ALLOWED_CALLS:
         calls.add_rule(allow, name)
     # O_TRUNC with O_RDONLY would empty a file that older Landlock lets us only read.

@@ -53,6 +53,12 @@ def test_other_downloads_match_on_exact_ids_and_are_never_guessed():
     }
 
 
+@pytest.mark.parametrize("title", ["Grades; spring\n", "sep=,\r\n", 'Lab 3,,\n,,\n"Made up",,\n\n'])
+def test_a_title_above_the_header_changes_nothing(title):
+    rows = [row(id="11")]
+    assert fill(title + CANVAS, rows, "Canvas", "Lab") == fill(CANVAS, rows, "Canvas", "Lab")
+
+
 def test_ids_saved_as_decimals_still_match():
     assert fill("Student,ID,Lab (5)\nAnn,11.0,\n", [row(id="11")], "Canvas").filled == 1
 
@@ -81,8 +87,8 @@ def test_a_worksheet_keeps_its_language_and_dialect():
         (b"Student,ID,Section\nAnn,1,A\n", "Create the assignment"),
         (b"Student,ID,Lab (5)\nSample, Ann,1,\n", "line 2 has 4 cells"),
         (b"Student,ID,Lab (5)\nZo\xeb,1,\n", "UTF-8"),
-        (b"name,score\nAnn,1\n", "not the header"),
-        (b"", "not the header"),
+        (b"name,score\nAnn,1\n", "lacks the header"),
+        (b"", "lacks the header"),
     ],
 )
 def test_an_unusable_export_is_refused_with_its_cause(content, message, tmp_path):
