@@ -15,7 +15,7 @@ import click
 from logreg_grader import handout
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
-from logreg_grader.fingerprint import PACKAGES, package_files
+from logreg_grader.fingerprint import GRADING_LIBRARIES, PACKAGES, package_files
 from logreg_grader.record import hints_json
 from logreg_grader.render import gradescope_json
 from logreg_grader.result import grader_fault
@@ -94,29 +94,33 @@ def _autograder_files(course: Course) -> Files:
             grader_fault("The grader was killed, or did not start. See its output."), course
         ),
         "python-version.txt": f"{sys.version_info.major}.{sys.version_info.minor}\n",
-        "requirements.txt": "".join(f"{line}\n" for line in _requirements(DISTRIBUTION)),
-        "constraints.txt": "".join(
-            f"{name}=={version}\n" for name, version in sorted(_installed_versions().items())
-        ),
+        "requirements.txt": "\n".join([*_requirements(DISTRIBUTION), _pins(GRADING_LIBRARIES)]),
+        "pins.txt": _pins(_installed_libraries()),
         "otter_config.json": json.dumps(otter, indent=1),
         "tests/README.txt": "Otter copies this folder next to the submission, so the tests are not here.\n",
     }
 
 
 def _requirements(distribution: str) -> list[str]:
-    return [line for line in metadata.requires(distribution) or [] if not re.search(r"extra *==", line)]
+    """Without extras: Otter's are for its own runner, and would bring a browser."""
+    lines = [line for line in metadata.requires(distribution) or [] if not re.search(r"extra *==", line)]
+    return [re.sub(r"\[.*?\]", "", line) for line in lines]
 
 
-def _installed_versions() -> dict[str, str]:
-    """Gradescope gets the very versions that `logreg verify` ran on here."""
-    versions, pending = dict[str, str](), _requirements(DISTRIBUTION)
+def _pins(libraries: list[str]) -> str:
+    """Gradescope gets the versions that `logreg verify` ran on here."""
+    return "".join(f"{name}=={metadata.version(name)}\n" for name in libraries)
+
+
+def _installed_libraries() -> list[str]:
+    found, pending = set[str](), _requirements(DISTRIBUTION)
     while pending:
         name = re.split(r"[^\w.-]", pending.pop())[0].lower().replace("_", "-")
         with suppress(metadata.PackageNotFoundError):  # one for another system
-            if name not in versions:
-                versions[name] = metadata.version(name)
+            if name not in found:
                 pending += _requirements(name)
-    return versions
+                found.add(name)
+    return sorted(found)
 
 
 def _rubrics(course: Course) -> str:

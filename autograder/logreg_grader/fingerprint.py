@@ -9,6 +9,7 @@ from pathlib import Path
 from logreg_grader.course import Course
 
 PACKAGES = ["logreg_lab", "logreg_reference", "logreg_grader"]
+GRADING_LIBRARIES = ["numpy", "matplotlib", "otter-grader"]  # another version could change a grade
 
 
 def package_files(package: str) -> dict[str, Path]:
@@ -20,7 +21,7 @@ def package_files(package: str) -> dict[str, Path]:
 
 
 def grader_fingerprint(course: Course) -> str:
-    versions = [sys.version, *map(version, ["numpy", "matplotlib", "otter-grader"])]
+    versions = [sys.version, *map(version, GRADING_LIBRARIES)]
     digest = hashlib.sha256(f"{versions}{course.model_dump_json()}".encode())
     for package in PACKAGES:
         for name, path in package_files(package).items():

@@ -13,7 +13,9 @@ python3 -m pip install --upgrade --target /opt/logreg/uv uv
 export UV_PYTHON_INSTALL_DIR=/opt/logreg/python UV_NO_CACHE=1 PATH="/opt/logreg/uv/bin:$PATH"
 export SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt # trust what the system trusts
 uv venv --clear --python "$(cat python-version.txt)" /opt/logreg/venv
-uv pip install --python /opt/logreg/venv --compile-bytecode -r requirements.txt -c constraints.txt
+# This keeps each version in pins.txt, unless it needs a later patch release of Python than the image has.
+uv pip compile --quiet --python /opt/logreg/venv requirements.txt --output-file pins.txt
+uv pip install --python /opt/logreg/venv --compile-bytecode -r pins.txt
 /opt/logreg/venv/bin/python -m compileall -q logreg_lab logreg_reference logreg_grader
 
 # A broken image must fail here, and not on the first student.
