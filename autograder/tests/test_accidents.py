@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from logreg_grader.sandbox.client import Sandbox
 from works import FULL, POINTS, RIGHT, lost, notebook, question, script, starting_with
 
 # What happens at the top of `sigmoid`, on which five other questions rest, and what the student is told.
@@ -231,3 +232,10 @@ def test_every_function_hanging_still_leaves_the_concept_points(grade):
 def test_a_function_that_breaks_numpy_after_its_own_work_spoils_no_other(grade):
     code = "def add_intercept(X):\n    np.exp = None\n    return np.column_stack([np.ones(len(X)), X])"
     assert lost(grade(script(add_intercept=code))) == {}
+
+
+def test_an_ordinary_mistake_after_a_plot_needs_no_second_process(grade, monkeypatch):
+    launches, launch = [], Sandbox.launch
+    monkeypatch.setattr(Sandbox, "launch", lambda *arguments: launches.append(1) or launch(*arguments))
+    result = grade(script(polynomial_features="def polynomial_features(x1, x2, degree):\n    return x1"))
+    assert (lost(result), len(launches)) == ({"polynomial_features": 4}, 1)

@@ -35,7 +35,7 @@ def make_spares(count: int) -> None:
 def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any]]:
     """Call `function`, and describe each set of axes that it drew on."""
     before, was_interactive = set(plt.get_fignums()), plt.isinteractive()
-    plt.ioff()
+    matplotlib.interactive(False)
     try:
         if _spares:
             before.remove(spare := _spares.pop())
