@@ -1,5 +1,6 @@
 """`logreg demo`: build the assignment, then grade a made-up class."""
 
+import sys
 from pathlib import Path
 
 import click
@@ -34,7 +35,7 @@ def run_demo(course: Course, out: Path) -> None:
         f"\nOpen these:\n"
         f"  {graded / 'report.html'}: the class at a glance\n"
         f"  {graded / 'students' / 'sample-sign-error' / 'feedback.html'}: what one student sees\n"
-        f"  {graded / 'marking.xlsx'}: mark a few answers, then run `logreg merge-marks {graded}`"
+        f"  {graded / 'marking.xlsx'}: mark a few answers, then run `{sys.argv[0]} merge-marks {graded}`"
     )
 
 

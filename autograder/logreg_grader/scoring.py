@@ -6,7 +6,7 @@ that has seen hidden inputs can reach what a student is shown.
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -57,13 +57,11 @@ class Scorer:
     course: Course
     session: Session
     submission: Submission
+    _failed: dict[str, Run] = field(default_factory=dict)  # the public runs so far that did not pass
 
     def score(self, questions: list[Question]) -> tuple[list[QuestionResult], Fit | None]:
         answers = {q.id: read_answers(self.session, self.submission, q) for q in questions if not q.is_code}
-        public: dict[str, tuple[Attempt, Part]] = {}
-        for question in (question for question in questions if question.is_code):
-            broken = [name for name, (attempt, _) in public.items() if not attempt.run.passed_cases]
-            public[question.id] = self._public(question, broken)
+        public = {question.id: self._public(question) for question in questions if question.is_code}
         fit = _fit(public["gradient_descent"][0]) if "gradient_descent" in public else None
         results = []
         for question in questions:
@@ -88,15 +86,25 @@ class Scorer:
             attempt.run.share < best.run.share for attempt in made if not attempt.setup.substitutes
         )
 
-    def _public(self, question: Question, broken: list[str]) -> tuple[Attempt, Part]:
+    def _credit(self, setup: Setup) -> str:
+        to_blame = [name for name in setup.substitutes if name in self._failed]
+        mistake = f"the mistake in {listed(to_blame)}" if to_blame else "an earlier mistake"
+        return (
+            "Follow-through credit: checked with right versions of the functions that it builds on, "
+            f"so {mistake} costs points only once."
+        )
+
+    def _public(self, question: Question) -> tuple[Attempt, Part]:
         tries = self._setups(question)
-        if set(broken) & set(prerequisites(question)):  # start with what is likely to pass, and will not hang
-            tries = sorted(
-                tries, key=lambda setup: not (setup.substitutes and words_in(setup.plan) & set(broken))
-            )
+        broken = {name for name, run in self._failed.items() if not run.passed_cases}
+        if broken & set(prerequisites(question)):  # start with what is likely to pass, and will not hang
+            tries = sorted(tries, key=lambda setup: not (setup.substitutes and words_in(setup.plan) & broken))
         best, helped = self._best(question, public_cases(question.id), tries)
         verdict = diagnosed(self.session, self.submission, best)
-        return best, _part(best.run, points_of(question)[0], verdict, _credit(best.setup) if helped else "")
+        if not best.run.passed:
+            self._failed[question.id] = best.run
+        credit = self._credit(best.setup) if helped else ""
+        return best, _part(best.run, points_of(question)[0], verdict, credit)
 
     def _hidden(self, question: Question, public: Attempt, public_part: Part) -> Part:
         points = points_of(question)[1]
@@ -112,7 +120,8 @@ class Scorer:
             yield from (setup for setup in self._setups(question) if setup != public.setup)
 
         best, helped = self._best(question, hidden_cases(question.id, self.course.seed), tries())
-        credit = _credit(best.setup) if helped and (public_part.follow_through or public.run.passed) else ""
+        is_credited = helped and (public_part.follow_through or public.run.passed)
+        credit = self._credit(best.setup) if is_credited else ""
         if not best.run.passed and best.run.failures.keys() <= public.run.failures.keys():
             text = f"The same cases fail as in the public check.\n{checklist(best.run)}"
             return _part(best.run, points, Verdict(False, text), credit).model_copy(
@@ -136,14 +145,6 @@ class Scorer:
             mistakes={choice: why for failure in wrong for choice, why in failure.mistakes.items()},
         )
         return Part(score=0, max_score=0, passed=verdict.passed, feedback=verdict.text), hidden
-
-
-def _credit(setup: Setup) -> str:
-    used = [name for name in setup.substitutes if name in words_in(setup.plan)]
-    return (
-        f"Follow-through credit: checked with right versions of {listed(used)}, "
-        "so an earlier mistake costs points only once."
-    )
 
 
 def _fit(descent: Attempt) -> Fit | None:

@@ -16,6 +16,7 @@ def test_one_sign_error_costs_one_question_and_the_credit_is_shown(grade):
     helped = [one.id for one in result.questions if one.public.follow_through]
     assert helped == ["predict_proba", "cost", "gradient", "gradient_descent", "predict"]
     assert "Follow-through credit" in question(result, "cost").public.feedback
+    assert "the mistake in `sigmoid` costs" in question(result, "cost").public.feedback
 
 
 @pytest.mark.parametrize(
