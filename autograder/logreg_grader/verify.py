@@ -96,8 +96,8 @@ class Proof:
                     spelling, named = f"{mistake.id} ({number})", [hint.id for hint in hints]
                     if hints[:1] != [Hint(mistake.id, mistake.hint)]:
                         yield f"{spelling} is named as {named}. After an edit, run `make generated`"
-                    elif run.passed_cases and _passes_hidden(name, code, self.seeds[0]):
-                        yield f"{spelling} passes the hidden cases"
+                    elif run.passed_cases and any(_passes_hidden(name, code, seed) for seed in self.seeds):
+                        yield f"{spelling} passes the hidden cases on some seed"
                     else:
                         yield None
 

@@ -15,7 +15,7 @@ draw = Draw(name)
 SPREADS = [[-2, *(np.linspace(-1.5, 1.4, 7) + draw.signed(7, low=0, high=0.1)), 1.9] for _ in range(2)]
 X = np.column_stack([np.ones(9), *draw.rng.permuted(SPREADS, axis=1)])
 SLOPE, HEIGHT = draw.signed(2, low=0.35, high=0.55)
-THETA = np.array([HEIGHT, SLOPE, -1]) * draw.signed(1, low=1.5, high=3)
+THETA = np.array([HEIGHT, SLOPE, -1]) * draw.signed(1, low=1.5, high=2.2)
 Y = solution.predict(THETA, X).astype(float)
 Y[[np.argmin(X @ THETA), np.argmax(X @ THETA)]] = 1, 0  # so that marking points by prediction shows
 EXAMPLES = [call(THETA, X, Y)]

@@ -30,7 +30,13 @@ def on_the_boundary() -> tuple[Any, ...]:
     return np.array([-X[0, 1:] @ slopes, *slopes]), X, 0.5
 
 
-DEFAULT = solved_by(solution.predict, mixed(30, 3), mixed(4, 4), mixed(3, 5))
+def near_the_boundary() -> tuple[Any, ...]:
+    """Probabilities of 0.4975 and 0.5025, which rounding would merge."""
+    theta = draw.signed(2)
+    return theta, np.column_stack([np.ones(2), (np.array([-0.01, 0.01]) - theta[0]) / theta[1]])
+
+
+DEFAULT = solved_by(solution.predict, mixed(30, 3), mixed(4, 4), mixed(3, 5), near_the_boundary())
 CHOSEN = solved_by(
     solution.predict, *[mixed(20, 3, round(draw.rng.uniform(low, low + 0.2), 2)) for low in (0.15, 0.65)]
 )
