@@ -1,6 +1,7 @@
 """An accident costs only the question that it touches, and the feedback names it."""
 
 import re
+from textwrap import indent
 
 import pytest
 
@@ -73,6 +74,7 @@ def test_an_accident_in_a_function_costs_only_its_question(grade, name):
 
 
 HARMLESS_IN_A_FUNCTION = {
+    "an import that it never uses": ["import scipy.special as special", "from IPython.display import HTML"],
     "a flood of output": ["print('x' * 200_000)"],
     "output straight to the descriptor": ["import os", "os.write(1, b'x' * 200_000)"],
     "plt.show": ["plt.show()"],
@@ -150,6 +152,32 @@ STILL_RIGHT = {
         "sigmoid": "try:\n    from scipy.special import expit\n"
         "except ImportError:\n    expit = lambda z: 1 / (1 + np.exp(-z))\nsigmoid = expit"
     },
+    "fallback for one kind of error": {
+        "sigmoid": "try:\n    from numba import njit\nexcept ModuleNotFoundError:\n    njit = lambda f: f\n"
+        f"@njit\n{RIGHT['sigmoid']}"
+    },
+    "looking before importing": {
+        "sigmoid": "import importlib.util\nif importlib.util.find_spec('numexpr'):\n"
+        "    from numexpr import exp\nelse:\n    exp = np.exp\nsigmoid = lambda z: 1 / (1 + exp(-z))"
+    },
+    "later def that is switched off": {"after": "if False:\n    def sigmoid(z):\n        return z"},
+    "under the handout's guard": {"sigmoid": "if grader.ready('cost'):\n" + indent(RIGHT["sigmoid"], "    ")},
+    "helper's name used again": {
+        "predict_proba": "f = lambda a, b: b @ a\npredict_proba = lambda theta, X: sigmoid(f(theta, X))",
+        "after": "f = lambda x: x**2",
+    },
+    "dispatch on the type": {
+        "sigmoid": "import functools\n@functools.singledispatch\ndef sigmoid(z):\n"
+        "    return 1 / (1 + np.exp(-float(z)))\n"
+        "@sigmoid.register(np.ndarray)\ndef _(z):\n    return 1 / (1 + np.exp(-z))"
+    },
+    "figure shown, then cleared": {"plot_boundary": RIGHT["plot_boundary"] + "\n    plt.show(); plt.clf()"},
+    "figure saved, then cleared": {
+        "plot_boundary": RIGHT["plot_boundary"] + "\n    plt.savefig('/figure.png'); plt.cla()"
+    },
+    "backend chosen": {
+        "plot_boundary": starting_with("plot_boundary", "import matplotlib", "matplotlib.use('TkAgg')")
+    },
     "hints from a missing library": {
         "sigmoid": "import pandas as pd\n" + RIGHT["sigmoid"].replace("(z)", "(z: pd.Series)", 1)
     },
@@ -201,6 +229,26 @@ def test_a_stray_space_before_a_def_spares_the_function_above(grade):
 
 def test_the_last_def_counts_even_if_it_is_wrong(grade):
     assert lost(grade(notebook(after="def sigmoid(z):\n    return z"))) == {"sigmoid": 6}
+
+
+def test_a_cell_pasted_with_prompts_is_read_as_jupyter_reads_it(grade):
+    assert lost(grade(notebook(sigmoid=">>> " + RIGHT["sigmoid"].replace("\n", "\n... ")))) == {}
+
+
+def test_a_helper_means_its_last_version(grade):
+    work = notebook(
+        sigmoid="fall = lambda z: np.exp(-z)\nsigmoid = lambda z: 1 / (1 + fall(z))",
+        after="fall = lambda z: np.exp(z)",
+    )
+    assert lost(grade(work)) == {"sigmoid": 6}
+
+
+def test_a_boundary_drawn_after_the_figure_is_shown_is_not_on_it(grade):
+    result = grade(
+        script(plot_boundary=RIGHT["plot_boundary"].replace("    x1 =", "    plt.show()\n    x1 ="))
+    )
+    assert list(lost(result)) == ["plot_boundary"]
+    assert "before you show" in question(result, "plot_boundary").public.feedback
 
 
 def test_a_deleted_function_costs_only_itself(grade):

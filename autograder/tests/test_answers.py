@@ -5,7 +5,7 @@ import pytest
 from logreg_grader import handout
 from logreg_lab.checking.answers import LETTERS
 from logreg_reference.key import ANSWERS
-from works import cells, lost, notebook, question, script
+from works import COURSE, cells, lost, notebook, question, script
 
 TRUE = ANSWERS["line_problems"].right
 FALSE = next(iter(ANSWERS["line_problems"].wrong))
@@ -57,6 +57,20 @@ def test_an_unreadable_answer_says_what_to_type(grade, line, message):
     assert message in question(result, "why_not_mse").public.feedback
 
 
+@pytest.mark.parametrize("scratch", ["predict(theta_tumour, X_tumour)[0]", "np.ones(9)", "1", "..."])
+def test_scratch_work_under_an_answers_name_does_not_replace_it(grade, scratch):
+    assert lost(grade(notebook(after=f"predicted_class = {scratch}"))) == {}
+
+
+def test_the_last_readable_answer_counts(grade):
+    assert list(lost(grade(notebook(after="chance_of_spam = 0.9")))) == ["read_probability"]
+
+
+@pytest.mark.parametrize("write", [handout.as_notebook, handout.as_script])
+def test_no_question_is_taken_for_its_answer(grade, write):
+    assert [answer.text for answer in grade(write(handout.blank(COURSE))).written] == [""] * 6
+
+
 def written(result):
     return next(answer.text for answer in result.written if answer.id == "why_not_mse")
 
@@ -97,6 +111,14 @@ EDITS = {
     ),
     "check deleted": (
         lambda all, at: (all[at].update(source=all[at].source + "Not convex."), all.pop(at + 1)),
+        "Not convex.",
+    ),
+    "above the label": (
+        lambda all, at: all[at].update(source="Not convex.\n\n" + all[at].source),
+        "Not convex.",
+    ),
+    "in the question's cell": (
+        lambda all, at: all[at - 1].update(source=all[at - 1].source + "\n\nNot convex."),
         "Not convex.",
     ),
     "left blank": (lambda all, at: None, ""),

@@ -154,6 +154,15 @@ def test_the_same_hint_appears_in_the_script_in_pytest_and_in_the_grader(bundle,
     assert "Checked logistic_regression.py" in one and "logistic_regression.py is not finished" in live
 
 
+def test_pytest_finds_the_students_own_package(bundle, environment):
+    package = f"import numpy as np\n{RIGHT['sigmoid']}"
+    write(
+        bundle,
+        {"logistic_regression.py": script(sigmoid="from mine import sigmoid"), "mine/__init__.py": package},
+    )
+    assert "20 passed" in Installation(environment()).run(["python", "-m", "pytest"], bundle)
+
+
 def test_the_course_file_changes_the_handout_both_zips_and_the_gradebook(tmp_path):
     toml = (
         "[questions]\nsigmoid.points = 7.5\nplot_boundary.enabled = false\nregularized_cost.enabled = true\n"

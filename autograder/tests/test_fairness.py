@@ -5,7 +5,7 @@ import pytest
 from logreg_grader.hidden_inputs import hidden_cases
 from logreg_grader.record import trusted_stand_in
 from logreg_lab.checking.runs import run_cases
-from works import RIGHT, lost, question, script
+from works import RIGHT, lost, question, script, starting_with
 
 FLIPPED = "def sigmoid(z):\n    return 1 / (1 + np.exp(z))"
 
@@ -93,6 +93,11 @@ def test_a_mistake_outside_the_catalogue_is_still_described(grade, label):
     result = grade(script(**{name: f"kept = []\n{head}\n    {body}"}))
     assert list(lost(result)) == [name]
     assert list(question(result, name).public.mistakes) == [f"general.{label}"]
+
+
+def test_an_edge_case_alone_does_not_make_an_argument_ignored(grade):
+    code = starting_with("choose_threshold", "if cost_fp > 100:", "    return 0.123")
+    assert question(grade(script(choose_threshold=code)), "choose_threshold").public.mistakes == {}
 
 
 def test_an_unknown_mistake_gets_the_call_and_no_guess(grade):

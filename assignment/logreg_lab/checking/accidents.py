@@ -14,7 +14,7 @@ _BY_KIND = {
     ),
     "Missing": (
         "missing",
-        "`{name}` is not defined. Keep that exact name in its def, and run or save its cell.",
+        "`{name}` is not defined. Keep that exact name in its def, in a code cell, and run or save it.",
     ),
     "Shadowed": (
         "shadowed",
@@ -78,6 +78,7 @@ _BY_FAMILY = {
         "NumPy's functions take arrays."
     ),
     "array needed": "A single number is being treated as an array: it has no length, items or shape.",
+    "float index": "Decimals cannot be used as an index, and labels may be floats. Compare to get a mask.",
     "index": (
         "An index is out of range, or there is one too many. "
         "Counting starts at 0; print the array's `.shape`."

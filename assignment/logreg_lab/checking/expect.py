@@ -163,7 +163,7 @@ def raises(kind: type[Exception]) -> Judge:
             return None
         actual = numbers(outcome.value)
         label = None if actual is None else "a number" if np.isfinite(actual).all() else "not finite"
-        fault = wrong(f"a {kind.__name__}", outcome, label)
+        fault = wrong(f"it to raise {kind.__name__}", outcome, label)
         return replace(fault, signature="another error") if outcome.error else fault
 
     return judge

@@ -129,13 +129,16 @@ def _from_values(failure: Mismatch) -> Iterator[Hint]:
 
 def _ignored_arguments(failure: Mismatch) -> Iterator[Hint]:
     function, first = failure.function, failure.first
+    # An argument that matters in an ordinary case is not ignored, whatever an edge case shows.
+    calls = function.calls[:1] + [(trial.example.arguments, trial.outcome) for trial in failure.trials[:4]]
     ignored = [
         name
         for at, name in enumerate(function.question.parameter_names[: len(first.example.arguments)])
         if all(
-            _same(trial.outcome, _with(function, trial.example.arguments, at, other))
-            for trial in failure.trials[:4]
-            for other in _others(trial.example.arguments[at])
+            _same(outcome, _with(function, tuple(arguments), at, other))
+            for arguments, outcome in calls
+            if at < len(arguments)
+            for other in _others(arguments[at])
         )
     ]
     # Where nothing moves the result, a branch that is always taken is as likely as a forgotten name.

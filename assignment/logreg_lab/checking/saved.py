@@ -1,10 +1,11 @@
 """The public checks on saved work. The grader and the student's own last check both come through here."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from logreg_lab.checking.accidents import accident
-from logreg_lab.checking.answers import Unanswered
+from logreg_lab.checking.answers import Unanswered, read_answer
 from logreg_lab.checking.otter_files import public_cases
 from logreg_lab.checking.recorded import Hint
 from logreg_lab.checking.runs import Attempt, attempts, run_cases
@@ -45,13 +46,19 @@ def check_function(session: Session, submission: Submission, question: Question)
 
 
 def read_answers(session: Session, submission: Submission, question: Question) -> dict[str, Outcome]:
-    outcomes = {}
-    for variable in question.answers:
+    def last_readable(variable: str) -> Outcome:
+        """Scratch work may use the name again for something that is no answer."""
         source = submission.program.source_of(variable)
         is_broken = source and source.statement.is_broken
-        plan = {"": [source]} if source and is_broken else submission.plans(variable)[-1]
-        outcomes[variable] = session.stand_in(question, Setup(plan)).afresh((), variable)
-    return outcomes
+        outcomes = []
+        for plan in [{"": [source]}] if source and is_broken else submission.answer_plans(variable):
+            outcomes.append(session.stand_in(question, Setup(plan)).afresh((), variable))
+            with suppress(AssertionError):
+                read_answer(variable, outcomes[-1].value)
+                return outcomes[-1]
+        return outcomes[0]
+
+    return {variable: last_readable(variable) for variable in question.answers}
 
 
 def check_answers(question: Question, outcomes: Mapping[str, Outcome]) -> Verdict:

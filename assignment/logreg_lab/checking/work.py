@@ -12,6 +12,7 @@ from logreg_lab.checking.runs import run_cases
 from logreg_lab.checking.saved import check_answers, check_function, read_answers
 from logreg_lab.checking.verdict import Verdict, verdict_on
 from logreg_lab.questions import FUNCTIONS, QUESTIONS, Question, assigned, prerequisites
+from logreg_lab.reading.documents import MAX_CODE_BYTES, Document, decode, read_script
 from logreg_lab.reading.submission import find_submission
 from logreg_lab.reading.written import written_answer
 from logreg_lab.running.launch import spawn
@@ -75,9 +76,7 @@ class SavedWork(Work):
 
     def __init__(self, *paths: Path) -> None:
         super().__init__()
-        self.submission = find_submission(
-            paths, beside=sorted(file for path in paths[:1] for file in path.parent.glob("*.py"))
-        )
+        self.submission = find_submission(paths, beside=_scripts_in(paths[0].parent) if paths else [])
         self.session = Session(spawn)
 
     def modules_used(self) -> list[str]:
@@ -93,3 +92,13 @@ class SavedWork(Work):
 
     def _answers(self, question: Question) -> Verdict:
         return check_answers(question, read_answers(self.session, self.submission, question))
+
+
+def _scripts_in(folder: Path) -> list[Document]:
+    """What the work could import. The folder may be all of Downloads, so the search is shallow."""
+    files = sorted([*folder.glob("*.py"), *folder.glob("*/*.py")])
+    return [
+        read_script(file.relative_to(folder).as_posix(), decode(file.read_bytes()))
+        for file in files
+        if file.parent.name != "logreg_lab" and file.is_file() and file.stat().st_size <= MAX_CODE_BYTES
+    ]

@@ -9,8 +9,9 @@ name = "add_intercept"
 EXAMPLES = [
     call([[2.5, -1.0], [0.5, 3.0], [4.0, 7.5]], gives=[[1.0, 2.5, -1.0], [1.0, 0.5, 3.0], [1.0, 4.0, 7.5]]),
     call([[0.2], [-0.4], [0.7], [1.5]], gives=[[1.0, 0.2], [1.0, -0.4], [1.0, 0.7], [1.0, 1.5]]),
-    call([[1.0, 2.5, 3.0], [1.0, -5.5, 6.0]], gives=[[1.0, 1.0, 2.5, 3.0], [1.0, 1.0, -5.5, 6.0]]),
+    call([[3.5, 2.5, 3.0], [1.5, -5.5, 6.0]], gives=[[1.0, 3.5, 2.5, 3.0], [1.0, 1.5, -5.5, 6.0]]),
 ]
+ALREADY_ONES = [call([[1.0, 2.5], [1.0, -5.5]], gives=[[1.0, 1.0, 2.5], [1.0, 1.0, -5.5]])]
 INTEGERS = [call([[2, 3], [4, 5]], gives=[[1.0, 2.0, 3.0], [1.0, 4.0, 5.0]])]
 
 
@@ -18,6 +19,11 @@ INTEGERS = [call([[2, 3], [4, 5]], gives=[[1.0, 2.0, 3.0], [1.0, 4.0, 5.0]])]
 @ordinary
 def values(add_intercept: StandIn) -> None:
     expect(add_intercept, EXAMPLES, close(1e-9))
+
+
+@test_case(name="A first feature that happens to be all ones", points=1)
+def already_ones(add_intercept: StandIn) -> None:
+    expect(add_intercept, ALREADY_ONES, close(1e-9))
 
 
 @test_case(name="Integer arrays", points=1)

@@ -12,6 +12,7 @@ EXAMPLES = [
     call(*SQUARE, gives=[0.0355627, 0.7844026]),
     call(*WIDE, gives=[0.160767, -0.2380919, 0.1935926, 0.1307005]),
 ]
+UNSCALED = [call([0.5, -0.02], [[1, 60.0], [1, 15.0], [1, -40.0]], [1.0, 0.0, 0.0], gives=[0.2225, -21.0924])]
 INTEGERS = [call(*WHOLE, gives=[-0.2022887, -0.3811426, 0.750357])]
 
 
@@ -19,6 +20,11 @@ INTEGERS = [call(*WHOLE, gives=[-0.2022887, -0.3811426, 0.750357])]
 @ordinary
 def values(gradient: StandIn) -> None:
     expect(gradient, EXAMPLES, close(SLOPE_TOLERANCE))
+
+
+@test_case(name="Large features", points=1)
+def unscaled(gradient: StandIn) -> None:
+    expect(gradient, UNSCALED, close(0.01))
 
 
 @test_case(name="Integer arrays", points=1)

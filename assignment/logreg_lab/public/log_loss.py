@@ -20,6 +20,9 @@ name = "log_loss"
 EXAMPLES = [
     call([1.0, 0.0, 1.0], [0.9, 0.2, 0.35], gives=0.459442),
     call([0.0, 0.0, 1.0, 0.0, 1.0], [0.06, 0.85, 0.7, 0.4, 0.1], gives=1.025816),
+    call([1.0, 0.0], [0.55, 0.6], gives=0.757064),
+]
+ONE_CLASS = [
     call([0.0, 0.0], [0.25, 0.6], gives=0.601986),
     call([1.0, 1.0, 1.0, 1.0], [0.8, 0.55, 0.3, 0.94], gives=0.521707),
 ]
@@ -42,6 +45,11 @@ def values(log_loss: StandIn) -> None:
 @test_case(name="p exactly 0 or 1", points=2)
 def log_of_zero(log_loss: StandIn) -> None:
     expect(log_loss, CERTAIN, between)
+
+
+@test_case(name="Labels all of one class", points=1)
+def one_class(log_loss: StandIn) -> None:
+    expect(log_loss, ONE_CLASS, close(LOSS_TOLERANCE))
 
 
 @test_case(name="Integer arrays", points=1)

@@ -13,6 +13,7 @@ EXAMPLES = [
     call(*WIDE[:2], gives=[0.1824255, 0.934011, 0.3658644]),
     call([1.0, 3.0], [[1, 2.0], [1, -2.5], [1, 0.1]], gives=[0.9990889, 0.0015012, 0.785835]),
 ]
+ONE_ROW = [call([1.0, 3.0], [[1, 0.1]], gives=[0.785835])]
 INTEGERS = [call(*WHOLE[:2], gives=[0.6456563, 0.4255575, 0.8698915, 0.2497399])]
 
 
@@ -29,7 +30,7 @@ def integers(predict_proba: StandIn) -> None:
 
 @test_case(name="Shape (m,)", points=1)
 def shape(predict_proba: StandIn) -> None:
-    expect(predict_proba, EXAMPLES, same_shape)
+    expect(predict_proba, EXAMPLES + ONE_ROW, same_shape)
 
 
 @test_case(name="Arguments left unchanged", points=1)

@@ -62,7 +62,8 @@ class Program:
         touching = self._touching.get(name, [])
         if definition is not None and name in FUNCTIONS:
             later = [index for index in touching if index > definition]
-            return [definition, *(index for index in later if _adorns(self.statements[index], name))]
+            adornments = [index for index in later if _adorns(self.statements[index], name)]
+            return [*self._earlier_definitions(name, definition), definition, *adornments]
         bindings = self.bindings(name)
         found = []
         if not bindings or bindings[0] >= before:
@@ -70,7 +71,7 @@ class Program:
             # A later `sum = 0` is not what was meant. Anything else may be: cells get moved about.
             if not bindings or (definition is None and hasattr(builtins, name)):
                 return found
-        before = max(before, bindings[0] + 1, (definition or 0) + 1)  # a helper means its last def too
+        before = max(before, bindings[0] + 1, self._last_version(name, before) + 1)
         imports = [index for index in bindings if self.statements[index].is_import]
         for index in reversed([index for index in touching if index < before]):
             statement = self.statements[index]
@@ -80,6 +81,26 @@ class Program:
                 break
         return found
 
+    def _earlier_definitions(self, name: str, definition: int) -> list[int]:
+        """A def under an `if` may not run, and then the one before it stands."""
+        found: list[int] = []
+        last = self.statements[definition]
+        for index in reversed(self.bindings(name)):
+            if last.always_binds or last.is_broken:
+                break
+            if index < definition and name in self.statements[index].defines:
+                found.append(index)
+                last = self.statements[index]
+        return found
+
+    def _last_version(self, name: str, before: int) -> int:
+        """A helper means its last def too, but one that takes other parameters only shares its name."""
+        defs = [index for index in self.bindings(name) if name in self.statements[index].defines]
+        if not (earlier := [index for index in defs if index < before]):
+            return self.definition(name) or 0
+        count = self.statements[earlier[-1]].parameter_count
+        return max(index for index in defs if self.statements[index].parameter_count == count)
+
     def _setters(self, name: str) -> list[int]:
         """Calls such as `set_up()`, to a function that declares `global name`."""
         calls = [f"{function}(" for function, names in self._globals_set.items() if name in names]
@@ -87,8 +108,9 @@ class Program:
 
 
 def _adorns(statement: Statement, name: str) -> bool:
-    """`f = np.vectorize(f)` and `f.eps = 1e-15` are part of how f is defined."""
-    return bool(re.match(rf"{name}\s*=\s*[\w.]*vectorize\(\s*{name}\b|{name}\.\w+\s*=", statement.source))
+    """`f = np.vectorize(f)`, `f.eps = 1e-15` and `@f.register` are part of how f is defined."""
+    forms = rf"{name}\s*=\s*[\w.]*vectorize\(\s*{name}\b|{name}\.\w+\s*=|@{name}\.register"
+    return bool(re.match(forms, statement.source))
 
 
 @dataclass

@@ -29,6 +29,7 @@ class Statement:
     binds: frozenset[str] = frozenset()
     changes: frozenset[str] = frozenset()  # as in `x[0] = 1` or `x.append(1)`
     defines: frozenset[str] = frozenset()  # by def, class or lambda
+    parameter_count: int = 0  # of that def or lambda
     always_binds: bool = False  # so earlier values of those names do not matter
     is_import: bool = False
     is_blank: bool = False  # an untouched stub, or `answer = ...`
@@ -47,6 +48,8 @@ def statements_in(cell: Cell) -> list[Placed]:
     if "%" in source:
         source = _COLAB_COMMENTED.sub(lambda block: re.sub(r"(?m)^# ?", "", block[0]), source)
         source = _RUN_MAGIC.sub(r"from \1 import *", _TIMING_MAGIC.sub("", source))
+    if source.lstrip().startswith(">>> "):  # pasted from a terminal, which Jupyter accepts
+        source = re.sub(r"(?m)^(>>>|\.\.\.) ?", "", source)
     if source.lstrip().startswith("%%"):  # %%bash and the like: not Python
         return []
     # Most of a script's cells are the handout's own, so parsing them one by one hits the cache.
@@ -129,7 +132,7 @@ def _parse_block(block: str, skipped_lines: int) -> tuple[Statement, ...] | Exce
     try:
         return _statements(block, skipped_lines)
     except UNPARSABLE as error:
-        if len(block) > 10_000 or not re.search(r"(?m)(^|=)\s*[%!]|^>>> ", block):
+        if len(block) > 10_000 or not re.search(r"(?m)(^|=)\s*[%!]", block):
             return error
         from IPython.core.inputtransformer2 import TransformerManager  # slow to load
 
@@ -149,7 +152,7 @@ def _flatten(body: list[ast.stmt], lines: list[str], skipped_lines: int) -> Iter
     for node, following in zip(body, [*body[1:], None], strict=False):
         first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
         line = first + skipped_lines
-        if isinstance(node, ast.If) and re.match(r"\s*if\W+__name__ *==", lines[first - 1]):
+        if isinstance(node, ast.If) and _is_only_a_guard(node, lines[first - 1]):
             yield from _flatten(node.body, lines, skipped_lines)
         elif isinstance(node, ast.Import | ast.ImportFrom):
             for alias in list(node.names):  # one missing module must not cost the others on its line
@@ -167,6 +170,12 @@ def _flatten(body: list[ast.stmt], lines: list[str], skipped_lines: int) -> Iter
             yield _describe(node, "\n".join(lines[first - 1 : node.end_lineno]), line)
 
 
+def _is_only_a_guard(node: ast.If, line: str) -> bool:
+    """The main guard, or the handout's `if grader.ready(...)` copied to stand around a def."""
+    holds_a_def = any(isinstance(part, ast.FunctionDef) for part in node.body)
+    return bool(re.match(r"\s*if\W+__name__ *==", line)) or (holds_a_def and "grader.ready(" in line)
+
+
 def _describe(statement: ast.stmt, source: str, line: int) -> Statement:
     binds, changes, defines = set[str](), set[str](), set[str]()
     nodes: list[ast.AST] = [statement]
@@ -174,6 +183,7 @@ def _describe(statement: ast.stmt, source: str, line: int) -> Statement:
         match node := nodes.pop():
             case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name) | ast.ClassDef(name=name):
                 defines.add(name)
+                changes.update(map(_registers_with, node.decorator_list))
                 continue
             case (
                 ast.Assign(targets=[ast.Name(id=name), *_], value=ast.Lambda())
@@ -199,9 +209,23 @@ def _describe(statement: ast.stmt, source: str, line: int) -> Statement:
         frozenset(binds | defines),
         frozenset(changes),
         frozenset(defines),
+        parameter_count=_parameter_count(statement),
         always_binds=isinstance(statement, ast.Assign | ast.AnnAssign | ast.FunctionDef | ast.ClassDef),
         is_blank=_is_blank(statement),
     )
+
+
+def _registers_with(decorator: ast.expr) -> str:
+    """`f`, for `@f.register(...)`."""
+    owner, is_registered, _ = ast.unparse(decorator).partition(".register")
+    return owner if is_registered else ""
+
+
+def _parameter_count(statement: ast.stmt) -> int:
+    match statement:
+        case ast.FunctionDef(args=parameters) | ast.Assign(value=ast.Lambda(args=parameters)):
+            return len(parameters.args)
+    return 0
 
 
 def _root_name(node: ast.AST) -> str:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from logreg_lab.reading.written import written_answer
 
 HANDOUT = "logistic_regression"
 MAX_TOTAL_TEXT_BYTES = 5 * MB
+MAX_ANSWER_VALUES = 5
 GRADED_NAMES = FUNCTIONS | {variable for question in QUESTIONS.values() for variable in question.answers}
 _GRADED_NAME = re.compile(rf"\b({'|'.join(sorted(GRADED_NAMES))})\b|import \*|%run |Your answer \(")
 _WRITTEN_MODULE = re.compile(r"\s*%%writefile +(\S+\.py)\n")
@@ -44,6 +45,13 @@ class Submission:
         ):
             slices.insert(0, early)
         return [self._with_modules(statements, name, substituted) for statements in slices]
+
+    def answer_plans(self, variable: str) -> Iterator[Plan]:
+        """What to run for each value that the file gives a concept answer, the last one first."""
+        program = self.program
+        ends = [len(program.placed), *reversed(program.bindings(variable)[1:])]
+        for end in ends[:MAX_ANSWER_VALUES]:
+            yield self._with_modules(program.needed_for([variable], end), variable, ())
 
     def module(self, name: str) -> Program:
         if name not in self._programs:
@@ -90,11 +98,11 @@ def _answered(program: Program) -> set[str]:
     return {name for name, source in sources.items() if not source.is_blank and not source.is_import}
 
 
-def find_submission(paths: Sequence[Path], beside: Sequence[Path] = ()) -> Submission:
+def find_submission(paths: Sequence[Path], beside: Sequence[Document] = ()) -> Submission:
     """Raises NothingToGrade or Refused, with a message for the student. Files `beside` are only imported."""
     upload = Upload()
     documents, names = _read_all(upload, paths)
-    importable = documents + _read_all(Upload(), [path for path in beside if path not in paths])[0]
+    importable = [*documents, *(script for script in beside if script.name not in names)]
     candidates = [
         Submission(Program(document), _modules_beside(document, importable))
         for document in documents

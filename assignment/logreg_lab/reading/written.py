@@ -28,13 +28,12 @@ def written_answer(document: Document, question: str) -> str | None:
                 part = _CODE_LINE.split(f"#{part}")[0][1:]
         if answer := _tidied(part, document):
             return answer
-    if labels:
-        return ""
-    if prompt := re.search(rf"Written question \(`?{name}`?\)", text):  # the label was typed over
+    # It may stand above the label, or in its place. The question itself is one paragraph.
+    if prompt := re.search(rf"Written question \(`?{name}`?\)", text):
         part, is_closed = _up_to_next_part(text, prompt.end(), question)
-        if is_closed and (gap := _CELL_BREAK.search(part) or re.search(r"\n\n(?=#)", part)):
-            return _tidied(part[gap.end() :], document) or None
-    return None
+        if (is_closed or labels) and (answer := _tidied(part, document).partition("\n\n")[2]):
+            return answer
+    return "" if labels else None
 
 
 def written_problem(question: str, answer: str | None) -> str:

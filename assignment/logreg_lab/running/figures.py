@@ -17,10 +17,9 @@ from matplotlib.path import Path
 
 MAX_POINTS = 5_000  # of one line or one scatter; longer ones are thinned
 MAX_ARTISTS = 500
-# Each of these would close, clear or wait for the figure, or spend time on how it looks.
-_SILENCED = [(plt, "show"), (plt, "close"), (plt, "pause"), (plt, "savefig"), (plt, "tight_layout")]
-_SILENCED += [(Figure, "show"), (Figure, "savefig"), (Figure, "tight_layout")]  # type: ignore[list-item]
-
+MAX_AXES = 20
+# Each of these would close or wait for the figure, need a screen, or spend time on how it looks.
+_SILENCED = [(plt, "close"), (plt, "pause"), (matplotlib, "use"), (Figure, "show"), (Figure, "tight_layout")]
 
 _spares: list[int] = []
 
@@ -35,6 +34,25 @@ def make_spares(count: int) -> None:
 def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any]]:
     """Call `function`, and describe each set of axes that it drew on."""
     before, was_interactive = set(plt.get_fignums()), plt.isinteractive()
+    shown, described = set[int](), list[dict[str, Any]]()
+
+    def open_figures() -> list[Figure]:
+        return [plt.figure(number) for number in plt.get_fignums() if number not in before | shown]
+
+    def look_at(figure: Figure, *_: Any, **__: Any) -> None:
+        described.extend(_described(axes) for axes in figure.axes[:10] if len(described) < MAX_AXES)
+
+    def show(*_: Any, **__: Any) -> None:
+        """As in a notebook, what is drawn after this lands on a new figure."""
+        if figures := [figure for figure in open_figures() if figure.axes]:
+            for figure in figures:
+                look_at(figure)
+            shown.update(plt.get_fignums())
+            plt.figure(max(shown) + 1)
+
+    replacements: dict[Any, Any] = dict.fromkeys(_SILENCED, lambda *_, **__: None)
+    replacements |= {(plt, "show"): show, (Figure, "savefig"): look_at}
+    replacements[plt, "savefig"] = lambda *_, **__: look_at(plt.gcf())
     matplotlib.interactive(False)
     try:
         if _spares:
@@ -42,12 +60,14 @@ def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any
             plt.figure(spare)
         elif before:  # keep off the figures that the notebook has open
             plt.figure(max(before) + 1000)
-        with _silenced():
+        with _replaced(replacements):
             returned = function(*arguments)
-        figures = [plt.figure(number) for number in plt.get_fignums() if number not in before]
+        figures = open_figures()
         if isinstance(own := getattr(returned, "figure", None), Figure) and own not in figures:
             figures.append(own)
-        return [_described(axes) for figure in figures[:10] for axes in figure.axes[:10]]
+        for figure in figures:
+            look_at(figure)
+        return described
     finally:
         for number in set(plt.get_fignums()) - before:
             plt.close(number)
@@ -55,14 +75,14 @@ def drawing(function: Callable[..., Any], *arguments: Any) -> list[dict[str, Any
 
 
 @contextmanager
-def _silenced() -> Iterator[None]:
-    originals = [getattr(owner, name) for owner, name in _SILENCED]
-    for owner, name in _SILENCED:
-        setattr(owner, name, lambda *_, **__: None)
+def _replaced(replacements: dict[tuple[Any, str], Any]) -> Iterator[None]:
+    originals = {place: getattr(*place) for place in replacements}
+    for (owner, name), replacement in replacements.items():
+        setattr(owner, name, replacement)
     try:
         yield
     finally:
-        for (owner, name), original in zip(_SILENCED, originals, strict=True):
+        for (owner, name), original in originals.items():
             setattr(owner, name, original)
 
 

@@ -31,6 +31,7 @@ _FAMILIES = {
     "casting": "Cannot cast ufunc",
     "overflow": "^OverflowError",
     "log of zero": "math domain error|expected a positive input",
+    "float index": "arrays used as indices must be|indices must be integers|only integers, slices",
     "index": "^IndexError",
     "arguments": "positional argument|keyword argument",
     "unset local": "^UnboundLocalError",
@@ -68,7 +69,7 @@ class Outcome:
     warning: str = ""
 
 
-class ForeignImport(ImportError):
+class ForeignImport(ModuleNotFoundError):
     pass
 
 

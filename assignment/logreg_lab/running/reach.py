@@ -2,8 +2,11 @@
 
 import dis
 import sys
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -33,10 +36,9 @@ def reach_of(namespace: Mapping[str, Any], name: str, unmade: Collection[str] = 
         modules.add(_library_of(function))
         function = getattr(function, "pyfunc", None) or getattr(function, "__wrapped__", function)
         if isinstance(function, FunctionType) and function.__globals__ is namespace:
+            modules |= needed_imports(function.__code__)
             for step in _instructions(function.__code__):
-                if step.opname == "IMPORT_NAME":
-                    modules.add(step.argval.partition(".")[0])
-                elif step.opname == "LOAD_GLOBAL" and step.argval in namespace and step.argval not in read:
+                if step.opname == "LOAD_GLOBAL" and step.argval in namespace and step.argval not in read:
                     read[step.argval] = namespace[step.argval]
                     pending.append(namespace[step.argval])
                 elif step.opname == "LOAD_GLOBAL" and step.argval in unmade:
@@ -49,6 +51,20 @@ def reach_of(namespace: Mapping[str, Any], name: str, unmade: Collection[str] = 
         ),
         foreign=sorted(module for module in modules - LIBRARIES if _is_installed(module)),
     )
+
+
+@cache
+def needed_imports(code: CodeType) -> set[str]:
+    """The libraries that a function imports in its body and goes on to use."""
+    origins, used, library = defaultdict(set), set[str](), ""
+    for before, step in pairwise(_instructions(code)):
+        if step.opname == "IMPORT_NAME":
+            library = step.argval.partition(".")[0]
+        elif before.opname.startswith("IMPORT_") and step.opname.startswith("STORE_"):
+            origins[step.argval if step.opname in ("STORE_FAST", "STORE_DEREF") else ""].add(library)
+        elif "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
+            used.update([step.argval] if isinstance(step.argval, str) else step.argval)
+    return {library for name in {"", *used} for library in origins[name]}  # "" is any name that outlives it
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

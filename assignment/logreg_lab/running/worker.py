@@ -8,6 +8,7 @@ import signal
 import socket
 import sys
 import threading
+from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
 import matplotlib
@@ -22,13 +23,13 @@ from logreg_lab.running.workspace import Workspace
 LOADED_ON_DEMAND = ["mpl_toolkits", "pylab", "fontTools", "contourpy"]  # by matplotlib
 
 
-class _NothingElseInstalled:
-    """NumPy tries optional libraries. It must find them missing on every machine, not unreadable on some."""
+class _NothingElseInstalled(PathFinder):
+    """Code that tries an optional library must find it missing on every machine, not unreadable on some."""
 
-    @staticmethod
-    def find_spec(name: str, path: object, target: object = None) -> None:
-        if path is None and name not in (*LIBRARIES, *LOADED_ON_DEMAND) and not name.startswith("_"):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        is_allowed = path is not None or name in (*LIBRARIES, *LOADED_ON_DEMAND) or name.startswith("_")
+        return super().find_spec(name, path, target) if is_allowed else None
 
 
 class SharedState:
@@ -61,7 +62,7 @@ def serve(connection: socket.socket, state: SharedState) -> None:
         return reply
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # how a call that runs too long is stopped
-    sys.meta_path.insert(0, _NothingElseInstalled())
+    sys.meta_path[sys.meta_path.index(PathFinder)] = _NothingElseInstalled
     random.seed(0)
     np.random.seed(0)
     workspace = Workspace({}, [], ask)

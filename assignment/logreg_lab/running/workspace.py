@@ -13,7 +13,7 @@ from typing import Any
 
 from logreg_lab.questions import QUESTIONS
 from logreg_lab.running.outcome import Error, ForeignImport, Locate, Outcome, call_named, describe
-from logreg_lab.running.reach import LIBRARIES, Reach, reach_of
+from logreg_lab.running.reach import LIBRARIES, Reach, needed_imports, reach_of
 
 Step = tuple[str, str, int, frozenset[str]]  # source, place, first line, the names that it binds
 NOTEBOOK_ONLY = "logreg_lab"
@@ -36,6 +36,13 @@ def _compiled(source: str, place: str, line: int) -> Any:
     return compile(
         "\n" * (line - 1) + source, place, "exec", __future__.annotations.compiler_flag, dont_inherit=True
     )
+
+
+class _Unused:
+    """Stands for a library that a function imports, outside any `try`, and never uses."""
+
+    def __getattr__(self, name: str) -> "_Unused":
+        return self
 
 
 class Workspace:
@@ -117,7 +124,11 @@ class Workspace:
         if not level and (top in LIBRARIES or wanted == {"logreg_lab.data"}):
             return __import__(name, globals, locals, fromlist)
         if name and not any(f"{own}.".startswith(f"{name}.") for own in self._plan):
-            raise ForeignImport(top)
+            caller = sys._getframe(1).f_code
+            is_plain_statement = globals and caller.co_name != "<module>" and not caller.co_exceptiontable
+            if not is_plain_statement or top in needed_imports(caller):
+                raise ForeignImport(top)
+            return _Unused()
         parts = name.split(".") if name else []
         chain = [self._module(".".join(parts[: end + 1])) for end in range(len(parts))] or [ModuleType("")]
         for parent, part, child in zip(chain, parts[1:], chain[1:], strict=False):

@@ -10,8 +10,8 @@ OK_FORMAT = False
 name = "add_intercept"
 
 draw = Draw(name)
-ALREADY_ONES = np.insert(draw.signed(3, 4), 0, 1, axis=1)  # a feature that happens to be 1 is still a feature
-EXAMPLES = solved_by(solution.add_intercept, (draw.signed(7, 3),), (draw.signed(5, 1),), (ALREADY_ONES,))
+EXAMPLES = solved_by(solution.add_intercept, *[(draw.signed(m, n),) for m, n in [(7, 3), (5, 1), (3, 5)]])
+ALREADY_ONES = solved_by(solution.add_intercept, (np.insert(draw.signed(3, 4), 0, 1, axis=1),))
 INTEGERS = solved_by(solution.add_intercept, (draw.integers(4, 4),))
 
 
@@ -19,6 +19,11 @@ INTEGERS = solved_by(solution.add_intercept, (draw.integers(4, 4),))
 @ordinary
 def values(add_intercept: StandIn) -> None:
     expect(add_intercept, EXAMPLES, close(1e-9))
+
+
+@test_case(name="A first feature that happens to be all ones", points=1)
+def already_ones(add_intercept: StandIn) -> None:
+    expect(add_intercept, ALREADY_ONES, close(1e-9))
 
 
 @test_case(name="Integer arrays", points=1)

@@ -10,6 +10,8 @@ name = "gradient"
 
 draw = Draw(name)
 EXAMPLES = solved_by(solution.gradient, *draw.models())
+THETA, X, Y = draw.model(5, 3)
+UNSCALED = solved_by(solution.gradient, (THETA / [1, 60, 60], X * [1, 60, 60], Y))
 INTEGERS = solved_by(solution.gradient, draw.model(6, 3, integers=True))
 
 
@@ -17,6 +19,11 @@ INTEGERS = solved_by(solution.gradient, draw.model(6, 3, integers=True))
 @ordinary
 def values(gradient: StandIn) -> None:
     expect(gradient, EXAMPLES, close(SLOPE_TOLERANCE))
+
+
+@test_case(name="Large features", points=1)
+def unscaled(gradient: StandIn) -> None:
+    expect(gradient, UNSCALED, close(0.01))
 
 
 @test_case(name="Integer arrays", points=1)

@@ -28,6 +28,7 @@ def probabilities(m: int) -> Array:
 
 
 EXAMPLES = solved_by(solution.log_loss, *[(draw.labels(m), probabilities(m)) for m in (4, 7, 12)])
+ONE_CLASS = solved_by(solution.log_loss, (np.zeros(3), probabilities(3)), (np.ones(5), probabilities(5)))
 INTEGERS = solved_by(solution.log_loss, (draw.labels(6).astype(int), probabilities(6)))
 Y, P = draw.labels(int(draw.rng.integers(5, 10))), probabilities(1)
 NEARLY_PERFECT = (np.append(Y, 1), np.append(Y, P))
@@ -46,6 +47,11 @@ def values(log_loss: StandIn) -> None:
 @test_case(name="p exactly 0 or 1", points=2)
 def log_of_zero(log_loss: StandIn) -> None:
     expect(log_loss, CERTAIN, between)
+
+
+@test_case(name="Labels all of one class", points=1)
+def one_class(log_loss: StandIn) -> None:
+    expect(log_loss, ONE_CLASS, close(LOSS_TOLERANCE))
 
 
 @test_case(name="Integer arrays", points=1)

@@ -10,6 +10,7 @@ name = "predict_proba"
 
 draw = Draw(name)
 EXAMPLES = solved_by(solution.predict_proba, *[(2 * theta, X) for theta, X, _ in draw.models()])
+ONE_ROW = solved_by(solution.predict_proba, draw.model(1, 3)[:2])
 INTEGERS = solved_by(solution.predict_proba, draw.model(6, 3, integers=True)[:2])
 
 
@@ -26,7 +27,7 @@ def integers(predict_proba: StandIn) -> None:
 
 @test_case(name="Shape (m,)", points=1)
 def shape(predict_proba: StandIn) -> None:
-    expect(predict_proba, EXAMPLES, same_shape)
+    expect(predict_proba, EXAMPLES + ONE_ROW, same_shape)
 
 
 @test_case(name="Arguments left unchanged", points=1)
