@@ -121,6 +121,7 @@ def commands() -> None:
 if __name__ == "__main__":
     parts = {"single": single, "class": whole_class, "scale": scale, "commands": commands}
     os.environ |= {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # or two stock runs at a time fight over the cores
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         seconds(["logreg", "build"])

@@ -1,4 +1,5 @@
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -48,7 +49,13 @@ def test_the_out_folder_is_not_a_student(tmp_path):
         grade(source, source)
 
 
-def test_our_faults_score_nothing_stop_nobody_and_are_tried_again(tmp_path, monkeypatch):
+@pytest.fixture
+def forked(monkeypatch):
+    """So that the workers inherit a test's patches, which they do not by default from Python 3.14."""
+    monkeypatch.setattr("logreg_grader.classroom.pool.Process", multiprocessing.get_context("fork").Process)
+
+
+def test_our_faults_score_nothing_stop_nobody_and_are_tried_again(tmp_path, monkeypatch, forked):
     source = as_folder(tmp_path / "in", dict.fromkeys(["dies.py", "fails.py", "fine.py"], work()))
     real = grading.Grader.grade
 
@@ -65,7 +72,7 @@ def test_our_faults_score_nothing_stop_nobody_and_are_tried_again(tmp_path, monk
     assert set(column(grade(source, tmp_path / "out"), "total").values()) == {"8"}
 
 
-def test_a_system_that_cannot_confine_stops_the_run(tmp_path, monkeypatch):
+def test_a_system_that_cannot_confine_stops_the_run(tmp_path, monkeypatch, forked):
     def refuse(self, *_, **__):
         raise UserError("use --unconfined")
 
