@@ -102,7 +102,7 @@ def _autograder_files(course: Course) -> Files:
 
 
 def _requirements(distribution: str) -> list[str]:
-    """Without extras: Otter's are for its own runner, and would bring a browser."""
+    """Without extras: Otter's are for its own runner, which the image never starts."""
     lines = [line for line in metadata.requires(distribution) or [] if not re.search(r"extra *==", line)]
     return [re.sub(r"\[.*?\]", "", line) for line in lines]
 
