@@ -557,8 +557,9 @@ if grader.ready("add_intercept", "cost", "gradient"):
 # %% [markdown] tags=["gradient_descent"]
 # ### Code: `gradient_descent` (<<gradient_descent>>)
 #
-# Start from the given `theta` and run all `num_iters` steps, recording the cost after each. It is checked
-# for 0, 1, 2 and many steps. With 0 steps, return the starting values and an empty history.
+# Start from the given `theta` and run all `num_iters` steps at the rate `alpha`, recording the cost after
+# each. It is checked for 0, 1, 2 and many steps. With 0 steps, return the starting values and an empty
+# history.
 #
 # <details><summary>Hint</summary>
 #

@@ -145,6 +145,9 @@ STILL_RIGHT = {
     "constant in a table": {
         "log_loss": f"table = {{}}\ntable.update(a=1e-15)\neps = table['a']; other = 1\n{GUARDED}"
     },
+    "table filled by a function": {
+        "log_loss": f"fill = lambda t: t.update(a=1e-15)\nkept = {{}}\nfill(kept)\neps = kept['a']\n{GUARDED}"
+    },
     "constant set by a function": {
         "log_loss": f"def set_up():\n    global eps\n    eps = 1e-15\nset_up()\n{GUARDED}"
     },

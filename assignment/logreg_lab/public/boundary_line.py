@@ -19,6 +19,7 @@ FLAT_AND_STEEP = [
     call([3.0, 0.0, 2.0], [1.0, 5.0], gives=[-1.5, -1.5]),
     call([0.0, 2.0, 0.0005], [1.0, -2.0], gives=[-4000.0, 8000.0]),
 ]
+TINY = [call([2e-5, -6e-5, 2e-5], [1.0, -2.0], gives=[2.0, -7.0])]
 VERTICAL = [call([1.0, 2.0, 0.0], [1.0, 2.0]), call([-3.0, 1.0, 0.0], 3.0)]
 INTEGERS = [call([0.5, 1.5, -0.8], [-1, 0, 2], gives=[-1.25, 0.625, 4.375])]
 
@@ -38,6 +39,7 @@ def arrays(boundary_line: StandIn) -> None:
 @test_case(name="Flat and steep boundaries", points=1)
 def flat_and_steep(boundary_line: StandIn) -> None:
     expect(boundary_line, FLAT_AND_STEEP, close(1e-6))
+    expect(boundary_line, TINY, close(0.01))
 
 
 @test_case(name="ValueError for a vertical boundary", points=2)

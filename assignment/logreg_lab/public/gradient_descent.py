@@ -50,6 +50,9 @@ TINY_STEPS = [
         ),
     )
 ]
+# This one gives theta at the start and after each step.
+ZIGZAG = [[0.3, 0.2], [-0.6415, 0.7105], [0.5333, -1.8297], [0.4137, 9.1263]]
+OVERSHOOT = [call([0.3, 0.2], [[1, 2.0], [1, -1], [1, 1.5], [1, -2]], [1.0, 1, 0, 0], 12.0, 3, gives=ZIGZAG)]
 INTEGERS = [
     call(*WHOLE, 0.4, 3, gives=([-0.288814, 1.019368, -0.340329], [0.62964, 0.38171, 0.26667, 0.20257]))
 ]
@@ -79,9 +82,15 @@ def about(part: str, fault: Fault | None) -> Fault | None:
     return fault and replace(fault, expected=f"{part} {fault.expected}", actual=f"{part} {fault.actual}")
 
 
-@on_pair
-def right_theta(example: Example, theta: Outcome, _: Outcome) -> Fault | None:
-    return about("theta", close(SLOPE_TOLERANCE)(Example((), example.expected[0]), theta))
+def theta_within(tolerance: float) -> Judge:
+    @on_pair
+    def judge(example: Example, theta: Outcome, _: Outcome) -> Fault | None:
+        return about("theta", close(tolerance)(Example((), example.expected[0]), theta))
+
+    return judge
+
+
+right_theta = theta_within(SLOPE_TOLERANCE)
 
 
 @on_pair
@@ -93,6 +102,12 @@ def right_history(example: Example, _: Outcome, history: Outcome) -> Fault | Non
     if fault and all(judge(Example((), kept), history) for kept in (costs[:-1], costs)):
         return about("history", fault)
     return None
+
+
+def keeps_the_rate(example: Example, outcome: Outcome) -> Fault | None:
+    """The cost rises here. Giving up at any step is fine, but a step of another size is not."""
+    faults = [theta_within(0.01)(Example((), [theta]), outcome) for theta in example.expected]
+    return None if outcome.error or not all(faults) else faults[-1]
 
 
 @on_pair
@@ -147,6 +162,11 @@ def no_steps(gradient_descent: StandIn) -> None:
 def convergence(gradient_descent: StandIn) -> None:
     expect(gradient_descent, TINY_STEPS, right_theta)
     expect(gradient_descent, LONG_RUN, converged(excess_cost))
+
+
+@test_case(name="The given rate, even where it is too large", points=1)
+def large_rate(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, OVERSHOOT, keeps_the_rate)
 
 
 @test_case(name="Integer arrays", points=1)

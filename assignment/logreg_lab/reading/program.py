@@ -10,6 +10,8 @@ from logreg_lab.questions import FUNCTIONS
 from logreg_lab.reading.documents import Document
 from logreg_lab.reading.statements import Placed, Statement, names_used, statements_in
 
+_EMPTY = re.compile(r"\w+ *= *(\{\}|\[\]|dict\(\)|list\(\))")
+
 
 class Program:
     """One file's statements, in order."""
@@ -20,7 +22,7 @@ class Program:
         self.statements = [placed.statement for placed in self.placed]
         self._touching: dict[str, list[int]] = defaultdict(list)
         for index, statement in enumerate(self.statements):
-            for name in statement.binds | statement.changes:
+            for name in statement.binds | statement.changes | self._filled_by(statement):
                 self._touching[name].append(index)
         self._globals_set = {
             function: re.split(r"\W+", " ".join(re.findall(r"\bglobal (.*)", statement.source)))
@@ -28,6 +30,13 @@ class Program:
             if "global " in statement.source
             for function in statement.defines - FUNCTIONS
         }
+
+    def _filled_by(self, statement: Statement) -> set[str]:
+        """`fill(table)`, straight after `table = {}`."""
+        call = re.match(r"\w+\((\w+)[,)]", statement.source)
+        latest = self._touching.get(call[1], [])[-1:] if call else []
+        is_empty = any(_EMPTY.match(self.statements[index].source) for index in latest)
+        return {call[1]} if call and is_empty else set()
 
     def bindings(self, name: str) -> list[int]:
         return [index for index in self._touching.get(name, ()) if name in self.statements[index].binds]

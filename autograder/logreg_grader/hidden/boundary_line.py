@@ -23,6 +23,7 @@ ARRAYS = solved_by(solution.boundary_line, (abs(theta()), draw.signed(6)), (-abs
 FLAT_AND_STEEP = solved_by(
     solution.boundary_line, (theta(1, 0, 1), draw.signed(3)), (theta(0, 1, 0.002), draw.signed(3))
 )
+TINY = solved_by(solution.boundary_line, (np.append(draw.signed(2), 1) * 3e-5, draw.signed(3)))
 VERTICAL = [call(theta(1, 1, 0), draw.signed(4)), call(theta(1, 1, 0), 1.5)]
 INTEGERS = solved_by(solution.boundary_line, (theta(), draw.integers(5)))
 
@@ -42,6 +43,7 @@ def arrays(boundary_line: StandIn) -> None:
 @test_case(name="Flat and steep boundaries", points=1)
 def flat_and_steep(boundary_line: StandIn) -> None:
     expect(boundary_line, FLAT_AND_STEEP, close(1e-6))
+    expect(boundary_line, TINY, close(0.01))
 
 
 @test_case(name="ValueError for a vertical boundary", points=2)

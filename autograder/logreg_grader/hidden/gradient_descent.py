@@ -3,7 +3,7 @@ from otter.test_files import test_case
 
 from logreg_grader.hidden_inputs import Draw
 from logreg_lab.checking.expect import Array, Example, expect, ordinary, unchanged
-from logreg_lab.public.gradient_descent import converged, flat, right_history, right_theta
+from logreg_lab.public.gradient_descent import converged, flat, keeps_the_rate, right_history, right_theta
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
 
@@ -44,6 +44,16 @@ def long_run() -> Example:
             return found
 
 
+def overshoot() -> Example:
+    """The first two steps raise the cost clearly, and no score grows extreme."""
+    while True:
+        theta, X, y = draw.model(8, 2)
+        path = [solution.gradient_descent(theta, X, y, 12.0, steps)[0] for steps in range(4)]
+        costs = [solution.cost(place, X, y) for place in path[:3]]
+        if (np.diff(costs) > 0.05).all() and abs(X @ np.transpose(path)).max() < 11:
+            return Example((theta, X, y, 12.0, 3), path)
+
+
 def excess_cost(theta: Array) -> float:
     with np.errstate(all="ignore"):
         return float(solution.cost(theta, *LONG_RUN[0].arguments[1:3]) - LONG_RUN[0].expected[1][-1])
@@ -55,6 +65,7 @@ NO_STEPS = [descent(6, 4, 0)]
 TINY_STEPS = [tiny_steps()]
 LONG_RUN = [long_run()]
 INTEGERS = [descent(6, 3, 3, integers=True)]
+OVERSHOOT = [overshoot()]
 
 
 @test_case(name="One step", points=2)
@@ -90,6 +101,11 @@ def no_steps(gradient_descent: StandIn) -> None:
 def convergence(gradient_descent: StandIn) -> None:
     expect(gradient_descent, TINY_STEPS, right_theta)
     expect(gradient_descent, LONG_RUN, converged(excess_cost))
+
+
+@test_case(name="The given rate, even where it is too large", points=1)
+def large_rate(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, OVERSHOOT, keeps_the_rate)
 
 
 @test_case(name="Integer arrays", points=1)

@@ -5,6 +5,7 @@ from otter.test_files import test_case
 
 from logreg_grader.hidden_inputs import Draw, solved_by
 from logreg_lab.checking.expect import close, expect, ordinary, same_shape, unchanged
+from logreg_lab.public.predict import unless_refused
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
 
@@ -41,6 +42,7 @@ CHOSEN = solved_by(
     solution.predict, *[mixed(20, 3, round(draw.rng.uniform(low, low + 0.2), 2)) for low in (0.15, 0.65)]
 )
 TIES = solved_by(solution.predict, on_the_boundary())
+ZERO = solved_by(solution.predict, (*mixed(6, 3), np.float64(0)))
 INTEGERS = solved_by(solution.predict, mixed(8, 3, 0.5, integers=True))
 
 
@@ -59,6 +61,11 @@ def other_thresholds(predict: StandIn) -> None:
 @test_case(name="A tie at the threshold gives 1", points=1)
 def tie(predict: StandIn) -> None:
     expect(predict, TIES, close(0))
+
+
+@test_case(name="A threshold of 0", points=1)
+def zero(predict: StandIn) -> None:
+    expect(predict, ZERO, unless_refused)
 
 
 @test_case(name="Integer arrays", points=1)
