@@ -39,17 +39,8 @@ MORE_STEPS = [
     call(*SQUARE, 0.3, 12, gives=([-0.179659, -0.653727], TWELVE_STEPS)),
 ]
 NO_STEPS = [call(*TALL, 0.5, 0, gives=([0.5, -1.0, 0.8], [0.77741]))]
-TINY_STEPS = [
-    call(
-        *TALL,
-        5e-05,
-        6,
-        gives=(
-            [0.500016, -1.000085, 0.799778],
-            [0.77741, 0.77737, 0.77734, 0.77731, 0.77728, 0.77725, 0.77722],
-        ),
-    )
-]
+# This one gives only theta.
+TINY_STEPS = [call(*TALL, 5e-05, 120, gives=[[0.500323, -1.001701, 0.795567]])]
 # This one gives theta at the start and after each step.
 ZIGZAG = [[0.3, 0.2], [-0.6415, 0.7105], [0.5333, -1.8297], [0.4137, 9.1263]]
 OVERSHOOT = [call([0.3, 0.2], [[1, 2.0], [1, -1], [1, 1.5], [1, -2]], [1.0, 1, 0, 0], 12.0, 3, gives=ZIGZAG)]

@@ -46,6 +46,7 @@ EXAMPLES = [
     call([2.0, 0.5], [3.0, -1.0], 6, gives=DEGREE_SIX),
 ]
 DEGREE_ONE = [call([2.0, -1.5], [3.0, 0.5], 1, gives=[[1.0, 3.0, 2.0], [1.0, 0.5, -1.5]])]
+EQUAL_TERMS = [call([0.0, 1.0], [3.0, -2.0], 2, gives=[[1.0, 3, 9, 0, 0, 0], [1.0, -2, 4, 1, -2, 1]])]
 INTEGERS = [call([2, -1], [3, 4], 2, gives=[[1, 3, 9, 2, 6, 4], [1, 4, 16, -1, -4, 1]])]
 
 
@@ -87,6 +88,11 @@ def values(polynomial_features: StandIn) -> None:
 @test_case(name="Degree 1", points=1)
 def degree_one(polynomial_features: StandIn) -> None:
     expect(polynomial_features, DEGREE_ONE, same_columns)
+
+
+@test_case(name="Every term, even where two are equal", points=1)
+def equal_terms(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, EQUAL_TERMS, same_columns)
 
 
 @test_case(name="The ones come first", points=1)

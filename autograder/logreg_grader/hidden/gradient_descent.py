@@ -28,9 +28,9 @@ def descent(m: int, n: int, steps: int, integers: bool = False) -> Example:
 
 
 def tiny_steps() -> Example:
-    """Each step lowers the cost by 3e-5, well above an accepted early stop."""
+    """Each step lowers the cost by about 3e-5, well above an accepted early stop, so all of them count."""
     theta, X, y = descent(7, 3, 1).arguments[:3]
-    return example(theta, X, y, 3e-5 / float(np.sum(solution.gradient(theta, X, y) ** 2)), 6)
+    return example(theta, X, y, 3e-5 / float(np.sum(solution.gradient(theta, X, y) ** 2)), 120)
 
 
 def long_run() -> Example:

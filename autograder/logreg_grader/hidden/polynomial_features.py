@@ -26,6 +26,7 @@ DEGREE_ONE = solved_by(solution.polynomial_features, pairs(5, 1))
 INTEGERS = solved_by(
     solution.polynomial_features, (np.append(draw.integers(4), 2), np.append(draw.integers(4), 3), 3)
 )
+EQUAL_TERMS = solved_by(solution.polynomial_features, (np.array([1.0, 0, 0, 1]), draw.signed(4), 2))
 
 
 @test_case(name="Every term once, in any order", points=5)
@@ -37,6 +38,11 @@ def values(polynomial_features: StandIn) -> None:
 @test_case(name="Degree 1", points=1)
 def degree_one(polynomial_features: StandIn) -> None:
     expect(polynomial_features, DEGREE_ONE, same_columns)
+
+
+@test_case(name="Every term, even where two are equal", points=1)
+def equal_terms(polynomial_features: StandIn) -> None:
+    expect(polynomial_features, EQUAL_TERMS, same_columns)
 
 
 @test_case(name="The ones come first", points=1)
