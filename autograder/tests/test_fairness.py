@@ -67,6 +67,28 @@ def test_a_small_slip_loses_only_its_own_case(grade, name, old, new, case):
         assert [line for line in part.feedback.split("\n") if line.startswith("✗")] == [f"✗ {case}"]
 
 
+def descent_with(line):
+    return f"""import time
+def gradient_descent(theta, X, y, alpha, num_iters):
+    history = []
+    for step in range(1, num_iters + 1):
+        theta = theta - alpha * gradient(theta, X, y)
+        history.append(cost(theta, X, y))
+        {line}
+    return theta, history"""
+
+
+@pytest.mark.parametrize("line", ["if step == 64: break", "if step % 100 == 0: alpha /= 2"])
+def test_a_slip_late_in_a_long_descent_is_caught_with_no_false_hint(grade, line):
+    result = grade(script(gradient_descent=descent_with(line)))
+    assert list(lost(result)) == ["gradient_descent"]
+    assert question(result, "gradient_descent").public.mistakes == {}
+
+
+def test_a_right_descent_that_is_too_slow_for_the_long_run_loses_nothing(grade):
+    assert lost(grade(script(gradient_descent=descent_with("if step == 100: time.sleep(60)")))) == {}
+
+
 SLOPE = "X.T @ (predict_proba(theta, X) - y) / len(y)"
 RECOGNISED = {
     "factor": ("gradient", f"return 3 * {SLOPE}"),

@@ -39,14 +39,24 @@ MORE_STEPS = [
     call(*SQUARE, 0.3, 12, gives=([-0.179659, -0.653727], TWELVE_STEPS)),
 ]
 NO_STEPS = [call(*TALL, 0.5, 0, gives=([0.5, -1.0, 0.8], [0.77741]))]
-# This one gives only theta.
-TINY_STEPS = [call(*TALL, 5e-05, 120, gives=[[0.500323, -1.001701, 0.795567]])]
+TINY_STEPS = [
+    call(
+        *TALL,
+        5e-05,
+        6,
+        gives=(
+            [0.500016, -1.000085, 0.799778],
+            [0.77741, 0.77737, 0.77734, 0.77731, 0.77728, 0.77725, 0.77722],
+        ),
+    )
+]
 # This one gives theta at the start and after each step.
 ZIGZAG = [[0.3, 0.2], [-0.6415, 0.7105], [0.5333, -1.8297], [0.4137, 9.1263]]
 OVERSHOOT = [call([0.3, 0.2], [[1, 2.0], [1, -1], [1, 1.5], [1, -2]], [1.0, 1, 0, 0], 12.0, 3, gives=ZIGZAG)]
 INTEGERS = [
     call(*WHOLE, 0.4, 3, gives=([-0.288814, 1.019368, -0.340329], [0.62964, 0.38171, 0.26667, 0.20257]))
 ]
+STILL_FALLING = [call(*TALL, 0.01, 120, gives=[[0.599736, -1.235417, 0.145138]])]  # only theta
 
 LONG_RUN = [call(*TUMOUR_DESCENT)]
 BEST_THETA = np.array([0.0492, 2.4769, 1.3078])
@@ -99,6 +109,13 @@ def keeps_the_rate(example: Example, outcome: Outcome) -> Fault | None:
     """The cost rises here. Giving up at any step is fine, but a step of another size is not."""
     faults = [theta_within(0.01)(Example((), [theta]), outcome) for theta in example.expected]
     return None if outcome.error or not all(faults) else faults[-1]
+
+
+def unless_slow(example: Example, outcome: Outcome) -> Fault | None:
+    """Right code that draws or waits at each step may run out of time here, and loses nothing."""
+    if outcome.error and outcome.error.kind == "Timeout":
+        return None
+    return theta_within(0.001)(example, outcome)
 
 
 @on_pair
@@ -173,3 +190,9 @@ def shape(gradient_descent: StandIn) -> None:
 @test_case(name="Arguments left unchanged", points=1)
 def arguments(gradient_descent: StandIn) -> None:
     expect(gradient_descent, MORE_STEPS, unchanged)
+
+
+# Last, so that slow code has had its time for the other cases.
+@test_case(name="Every step of a long run", points=1)
+def every_step(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, STILL_FALLING, unless_slow)
