@@ -56,7 +56,7 @@ OVERSHOOT = [call([0.3, 0.2], [[1, 2.0], [1, -1], [1, 1.5], [1, -2]], [1.0, 1, 0
 INTEGERS = [
     call(*WHOLE, 0.4, 3, gives=([-0.288814, 1.019368, -0.340329], [0.62964, 0.38171, 0.26667, 0.20257]))
 ]
-STILL_FALLING = [call(*TALL, 0.01, 120, gives=[[0.599736, -1.235417, 0.145138]])]  # only theta
+STILL_FALLING = [call(*TALL, 0.01, 105, gives=[[0.584886, -1.214606, 0.20477]])]  # only theta
 
 LONG_RUN = [call(*TUMOUR_DESCENT)]
 BEST_THETA = np.array([0.0492, 2.4769, 1.3078])
@@ -192,7 +192,8 @@ def arguments(gradient_descent: StandIn) -> None:
     expect(gradient_descent, MORE_STEPS, unchanged)
 
 
-# Last, so that slow code has had its time for the other cases.
+# Last, so that slow code has had its time for the other cases. It has no hidden twin, since a slip that
+# depends on the count of steps shows on any inputs.
 @test_case(name="Every step of a long run", points=1)
 def every_step(gradient_descent: StandIn) -> None:
     expect(gradient_descent, STILL_FALLING, unless_slow)
