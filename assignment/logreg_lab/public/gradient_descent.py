@@ -192,8 +192,7 @@ def arguments(gradient_descent: StandIn) -> None:
     expect(gradient_descent, MORE_STEPS, unchanged)
 
 
-# Last, so that slow code has had its time for the other cases. It has no hidden twin, since a slip that
-# depends on the count of steps shows on any inputs.
+# Last, so that slow code has had its time for the other cases.
 @test_case(name="Every step of a long run", points=1)
 def every_step(gradient_descent: StandIn) -> None:
     expect(gradient_descent, STILL_FALLING, unless_slow)

@@ -3,7 +3,14 @@ from otter.test_files import test_case
 
 from logreg_grader.hidden_inputs import Draw
 from logreg_lab.checking.expect import Array, Example, expect, ordinary, unchanged
-from logreg_lab.public.gradient_descent import converged, flat, keeps_the_rate, right_history, right_theta
+from logreg_lab.public.gradient_descent import (
+    converged,
+    flat,
+    keeps_the_rate,
+    right_history,
+    right_theta,
+    unless_slow,
+)
 from logreg_lab.running.stand_in import StandIn
 from logreg_reference import solution
 
@@ -54,6 +61,14 @@ def overshoot() -> Example:
             return Example((theta, X, y, 12.0, 3), path)
 
 
+def still_falling() -> Example:
+    """Every one of many steps lowers the cost by far more than an accepted early stop."""
+    while True:
+        found = example(*draw.model(7, 3), 0.01, 105)
+        if (np.diff(found.expected[1]) < -1e-4).all():
+            return found
+
+
 def excess_cost(theta: Array) -> float:
     with np.errstate(all="ignore"):
         return float(solution.cost(theta, *LONG_RUN[0].arguments[1:3]) - LONG_RUN[0].expected[1][-1])
@@ -66,6 +81,7 @@ TINY_STEPS = [tiny_steps()]
 LONG_RUN = [long_run()]
 INTEGERS = [descent(6, 3, 3, integers=True)]
 OVERSHOOT = [overshoot()]
+STILL_FALLING = [still_falling()]
 
 
 @test_case(name="One step", points=2)
@@ -121,3 +137,9 @@ def shape(gradient_descent: StandIn) -> None:
 @test_case(name="Arguments left unchanged", points=1)
 def arguments(gradient_descent: StandIn) -> None:
     expect(gradient_descent, MORE_STEPS, unchanged)
+
+
+# Last, so that slow code has had its time for the other cases.
+@test_case(name="Every step of a long run", points=1)
+def every_step(gradient_descent: StandIn) -> None:
+    expect(gradient_descent, STILL_FALLING, unless_slow)
