@@ -27,6 +27,7 @@ def run_all(
     waiting = list(reversed(tasks))
     processes = []
     busy: dict[Any, Task] = {}
+    slots: dict[Any, int] = {}
 
     def assign(pipe: Connection) -> None:
         busy[pipe] = waiting.pop()
@@ -37,7 +38,9 @@ def run_all(
         while waiting or busy:
             while waiting and len(busy) < jobs:
                 ours, theirs = Pipe()
-                processes.append(Process(target=_serve, args=(worker, theirs)))
+                slots[ours] = min(set(range(jobs)) - {slots[pipe] for pipe in busy})
+                core = slots[ours] if jobs == cores() else None
+                processes.append(Process(target=_serve, args=(worker, theirs, core)))
                 processes[-1].start()
                 theirs.close()
                 assign(ours)
@@ -60,7 +63,13 @@ def run_all(
             process.kill()
 
 
-def _serve(worker: AbstractContextManager[Callable[[Task], Done]], pipe: Connection) -> None:
+def _serve(
+    worker: AbstractContextManager[Callable[[Task], Done]], pipe: Connection, core: int | None
+) -> None:
+    if core is not None and hasattr(os, "sched_setaffinity"):
+        # A worker and its student's process take turns, which is quicker on one core.
+        with suppress(OSError):
+            os.sched_setaffinity(0, {sorted(os.sched_getaffinity(0))[core]})
     if hasattr(os, "setpgrp"):
         os.setpgrp()  # Ctrl-C must not reach a student's process, where it would count as their crash
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
