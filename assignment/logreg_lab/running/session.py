@@ -175,7 +175,8 @@ def _answer(substitute: Callable[..., Any], arguments: list[Any]) -> Any:
         if may_broadcast and math.prod(array.size or 1 for array in arrays) > MAX_SUBSTITUTE_WORK:
             return ValueError("these arrays are too large")
         with np.errstate(all="ignore"):
-            return np.asarray(substitute(*arrays))[()]
+            value = np.asarray(substitute(*arrays))
+        return value.shape, value.dtype.str, value.tobytes()  # far quicker to pickle than an array
     except Exception as error:
         return ValueError(str(error))
 
