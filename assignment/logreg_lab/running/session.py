@@ -176,7 +176,8 @@ def _answer(substitute: Callable[..., Any], arguments: list[Any]) -> Any:
             return ValueError("these arrays are too large")
         with np.errstate(all="ignore"):
             value = np.asarray(substitute(*arrays))
-        return value.shape, value.dtype.str, value.tobytes()  # far quicker to pickle than an array
+        # Bytes are far quicker to pickle than an array, but an object's bytes are only its address.
+        return value if value.dtype.hasobject else (value.shape, value.dtype.str, value.tobytes())
     except Exception as error:
         return ValueError(str(error))
 

@@ -59,7 +59,7 @@ def serve(connection: socket.socket, state: SharedState) -> None:
         reply = channel.receive()
         if isinstance(reply, Exception):
             raise reply
-        return np.ndarray(*reply).copy()[()]
+        return (np.ndarray(*reply).copy() if isinstance(reply, tuple) else reply)[()]
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # how a call that runs too long is stopped
     sys.meta_path[sys.meta_path.index(PathFinder)] = _NothingElseInstalled
